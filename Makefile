@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test benchmark system-libraries
+
+run: $(VENV)/.app
+	$(BIN)/nnapp
+
+test: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+benchmark: $(VENV)/.benchmarks
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
+system-libraries:
+	@sh tools/system-libraries.sh "$(PYTHON)"
+
+$(VENV)/.created: | system-libraries
+	$(PYTHON) -m venv $(VENV)
+	touch $@
+
+$(VENV)/.app: pyproject.toml $(VENV)/.created
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+$(VENV)/.dev $(VENV)/.benchmarks: $(VENV)/.%: pyproject.toml $(VENV)/.created
+	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	touch $@

@@ -1,0 +1,3 @@
+from nnapp.cli import main
+
+raise SystemExit(main())
