@@ -1,0 +1,68 @@
+"""Seconds for one epoch of 50,000 digits, here and in each peer, in one run."""
+
+import time
+from functools import partial
+from itertools import product
+from statistics import median
+
+import numpy as np
+
+import peers
+from nnapp.learning.cores import use_one_blas_thread
+from nnapp.learning.learner import Learner
+from nnapp.learning.settings import Settings
+from nnapp.learning.training import new_network
+from nnapp.storage.resources import mnist
+
+JOBS = [((30,), 10), ((100,), 10), ((256, 128), 32), ((800,), 128)]
+PEERS = {
+    "JAX": [
+        partial(peers.jax_epoch, transposed=t, unroll=u, gather_first=g)
+        for t, u, g in product([False, True], [1, 4], [False, True])
+    ],
+    "PyTorch": [partial(peers.torch_epoch, threads=n) for n in (1, 2)],
+    "scikit-learn": [partial(peers.sklearn_epoch, threads=n) for n in (1, 2)],
+}
+
+
+def seconds(run):
+    began = time.perf_counter()
+    run()
+    return time.perf_counter() - began
+
+
+def our_epoch(settings, digits):
+    learner = Learner(new_network(settings), settings, len(digits))
+
+    def run():
+        use_one_blas_thread()
+        for _ in learner.epoch(digits, 1):
+            pass
+
+    return run
+
+
+def fastest(variants):
+    """The first epoch compiles and is not timed; the second picks the peer's best settings."""
+    return min(variants, key=lambda run: (run(), seconds(run))[1])
+
+
+def main():
+    digits = mnist().train
+    inputs = digits.pixels.astype(np.float32) / 255
+    print("| Network, batch | Digit Lab |", " | ".join(PEERS), "| Lead over the fastest |")
+    for hidden, batch in JOBS:
+        settings = Settings(hidden=hidden, batch_size=batch)
+        runs = [fastest([our_epoch(settings, digits)])] + [
+            fastest(make(settings.sizes, batch, inputs, digits.labels) for make in variants)
+            for variants in PEERS.values()
+        ]
+        rounds = [[(time.sleep(0.2), seconds(run))[1] for run in runs] for _ in range(5)]
+        times = [median(column) for column in zip(*rounds, strict=True)]
+        cells = " | ".join(f"{t:.3f}" for t in times)
+        name = "-".join(map(str, settings.sizes))
+        print(f"| {name}, {batch} | {cells} | {min(times[1:]) / times[0]:.2f}x |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

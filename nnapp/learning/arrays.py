@@ -1,0 +1,11 @@
+"""Names for the kinds of array that pass between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Pixels = NDArray[np.uint8]  # 0 is paper and 255 is full ink
+Mask = NDArray[np.bool_]

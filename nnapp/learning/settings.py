@@ -1,0 +1,186 @@
+"""Every training setting, described once for the form, the command line and the checks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from itertools import pairwise
+from typing import Any
+
+from nnapp.errors import UserError
+
+MAX_HIDDEN_LAYERS = 20
+MAX_PARAMETERS = 20_000_000
+
+
+class SettingError(UserError):
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(f"{SPECS[name].label} {problem}")
+        self.name, self.problem = name, problem
+
+
+@dataclass(frozen=True)
+class Spec:
+    label: str
+    help: str
+    kind: type  # int, float, str (one of `choices`) or tuple (of ints)
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+    advanced: bool = False
+
+    def allows(self, value: object) -> bool:
+        if self.kind is str:
+            return value in self.choices
+        if self.kind is tuple:
+            return isinstance(value, tuple) and all(self._in_range(v, int) for v in value)
+        return self._in_range(value, int if self.kind is int else (int, float))
+
+    def _in_range(self, value: Any, kinds: type | tuple[type, ...]) -> bool:
+        return isinstance(value, kinds) and bool(self.low <= value <= self.high)  # type: ignore[operator]
+
+    @property
+    def rule(self) -> str:
+        if self.kind is str:
+            return "must be one of " + ", ".join(self.choices)
+        noun = {int: "a whole number", float: "a number", tuple: "whole numbers"}[self.kind]
+        return f"must be {noun} from {self.low:,} to {self.high:,}"
+
+
+def _setting(default: Any, label: str, help: str, *allowed: Any, advanced: bool = False) -> Any:
+    if isinstance(default, str):
+        spec = Spec(label, help, str, choices=allowed, advanced=advanced)
+    else:
+        spec = Spec(label, help, type(default), *allowed[:2], advanced=advanced)  # type: ignore[misc]
+    return field(default=default, metadata={"spec": spec})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that decides a run. The defaults are the classic recipe."""
+
+    # fmt: off
+    hidden: tuple[int, ...] = _setting(
+        (30,), "Hidden layers", "Neurons in each hidden layer, such as 100 30; empty for none.",
+        1, 10_000)
+    epochs: int = _setting(
+        30, "Epochs", "How many times to go through the training set.", 1, 10_000)
+    batch_size: int = _setting(
+        10, "Batch size", "How many digits are averaged for each step.", 1, 10_000_000)
+    learning_rate: float = _setting(
+        3.0, "Learning rate", "How far each step moves the weights.", 0.0001, 1000)
+    l2: float = _setting(
+        0.0, "L2", "Lambda: how strongly large weights are pulled back, against overfitting.",
+        0, 10_000)
+    cost: str = _setting(
+        "quadratic", "Cost", "How a wrong answer is measured.", "quadratic", "cross-entropy")
+    seed: int = _setting(
+        1, "Seed", "Fixes the first weights and the shuffling, so that a run can be repeated.",
+        0, 2**32 - 1)
+    activation: str = _setting(
+        "sigmoid", "Activation", "What each hidden neuron does with its weighted sum.",
+        "sigmoid", "tanh", "relu", advanced=True)
+    output: str = _setting(
+        "sigmoid", "Output", "Ten separate sigmoids, or softmax shares that add up to 1.",
+        "sigmoid", "softmax", advanced=True)
+    initial_weights: str = _setting(
+        "scaled", "Initial weights", "N(0, 1) over the root of the inputs, plain N(0, 1), or 0.",
+        "scaled", "normal", "zero", advanced=True)
+    optimiser: str = _setting(
+        "sgd", "Optimiser", "How gradients become steps; Adam likes a learning rate near 0.003.",
+        "sgd", "momentum", "adam", advanced=True)
+    schedule: str = _setting(
+        "constant", "Schedule", "How the learning rate changes as the run goes on.",
+        "constant", "cosine", "one-cycle", advanced=True)
+    l1: float = _setting(
+        0.0, "L1", "Lambda: how strongly weights are pushed to zero, whatever their size.",
+        0, 10_000, advanced=True)
+    weight_decay: float = _setting(
+        0.0, "Weight decay", "Each step shrinks every weight by this times the learning rate.",
+        0, 10, advanced=True)
+    dropout: float = _setting(
+        0.0, "Dropout", "The share of hidden neurons left out of each step, at random.",
+        0, 0.9, advanced=True)
+    distortion: float = _setting(
+        0.0, "Distortion", "How much each digit is bent afresh in every epoch; 1 is plenty.",
+        0, 3, advanced=True)
+    train_size: int = _setting(
+        0, "Training digits", "How many training digits to use; 0 uses them all.",
+        0, 10_000_000, advanced=True)
+    early_stopping: int = _setting(
+        0, "Early stopping", "Stop after this many epochs with no gain on validation; 0 never.",
+        0, 10_000, advanced=True)
+    image_size: int = _setting(
+        28, "Image size", "The width in pixels of the square that the network sees.",
+        4, 64, advanced=True)
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hidden, list):
+            object.__setattr__(self, "hidden", tuple(self.hidden))
+        for name, spec in SPECS.items():
+            if not spec.allows(getattr(self, name)):
+                raise SettingError(name, spec.rule)
+        if problem := size_problem(self.sizes):
+            raise SettingError("hidden", f"give {problem}")
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return (self.image_size**2, *self.hidden, 10)
+
+    def differences(self, other: "Settings") -> list[str]:
+        return [name for name in SPECS if getattr(self, name) != getattr(other, name)]
+
+
+SPECS: Mapping[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Settings)}
+
+
+def size_problem(sizes: tuple[int, ...]) -> str | None:
+    """Why a network of these layer sizes is too large, if it is."""
+    if len(sizes) - 2 > MAX_HIDDEN_LAYERS:
+        return f"{len(sizes) - 2} hidden layers, and the limit is {MAX_HIDDEN_LAYERS}"
+    parameters = sum((inputs + 1) * neurons for inputs, neurons in pairwise(sizes))
+    if parameters > MAX_PARAMETERS:
+        return f"{parameters:,} weights and biases, and the limit is {MAX_PARAMETERS:,}"
+    return None
+
+
+def parse_setting(name: str, text: str) -> Any:
+    """A setting's value from what someone typed."""
+    spec, text = SPECS[name], text.strip().lower()
+    value: object
+    try:
+        if spec.kind is tuple:
+            parts = text.replace(",", " ").split()
+            value = () if parts == ["none"] else tuple(map(int, parts))
+        elif spec.kind is float:
+            value = float(_with_decimal_point(text))
+        elif spec.kind is int:
+            value = int(_without_thousands(text))
+        else:
+            value = text
+    except ValueError:
+        value = None
+    if not spec.allows(value):
+        raise SettingError(name, spec.rule)
+    return value
+
+
+def _with_decimal_point(text: str) -> str:
+    """0,003 can only be a decimal. 1,000 could be either, so it stays and is refused."""
+    whole, _, rest = text.partition(",")
+    return text if len(rest) == 3 and whole.strip("0") else text.replace(",", ".")
+
+
+def _without_thousands(text: str) -> str:
+    first, *groups = text.split(",")
+    return first + "".join(groups) if all(len(group) == 3 for group in groups) else text
+
+
+def format_setting(value: object) -> str:
+    """The text that `parse_setting` reads back as `value`."""
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    return str(value).removesuffix(".0")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
