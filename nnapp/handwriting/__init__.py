@@ -1,0 +1,1 @@
+"""From strokes or pictures to separate marks, to the network's input, to a reading."""

@@ -1,0 +1,80 @@
+"""Presenting a mark the way MNIST presents its digits."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from nnapp.handwriting.ink import Box, Mark
+from nnapp.learning.arrays import Floats, Integers
+
+SIDE = 28
+FIT = 20  # the digit's longer side, in pixels
+LINE_WIDTH = 2.4
+MASS_CENTRE = 14.5  # the middle of pixel 14
+FINE = 4  # ink is laid on a grid this much finer, and then averaged
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Which steps to take. They are only ever left out to show why they matter."""
+
+    scale: bool = True
+    line_width: bool = True
+    centre: bool = True
+
+
+ALL_STEPS = Steps()
+
+
+def framed(
+    mark: Mark, page: Box | None = None, steps: Steps = ALL_STEPS, line_width: float = LINE_WIDTH
+) -> Floats:
+    """The 28x28 image of a mark, from 0 (paper) to 1 (ink). `page` is what it was written on."""
+    box = mark.box
+    page = page or box
+    page_scale = SIDE / (page.size or 1)
+    scale = (FIT - line_width) / box.size if steps.scale and box.size else page_scale
+    if not steps.line_width and mark.pen_width:
+        line_width = min(mark.pen_width * scale, SIDE / 2)
+
+    disc = _disc(round(max(line_width * FINE, 1), 1))
+    margin = int(disc.max())
+    x, y = ((mark.points.T - [[box.left], [box.top]]) * (scale * FINE) + margin + 0.5).astype(int)
+    ink = np.zeros((y.max() + margin + 1, x.max() + margin + 1), np.uint8)
+    ink[y, x] = 1
+    ink.flat[np.flatnonzero(ink)[:, None] + (disc[0] * ink.shape[1] + disc[1])] = 1
+
+    if steps.centre:
+        corner = [MASS_CENTRE * FINE - _middle(ink.sum(axis=axis)) for axis in (1, 0)]
+    else:  # where it lies on the page, nudged in if it would fall off the edge
+        place = (np.subtract(box.centre, page.centre)[::-1] * page_scale + SIDE / 2) * FINE
+        room = np.maximum(SIDE * FINE - np.array(ink.shape), 0)
+        corner = list(np.clip(place - np.array(ink.shape) / 2, 0, room))
+    rows, columns = (_pooling(round(c), n) for c, n in zip(corner, ink.shape, strict=True))
+    return rows @ ink.astype(np.float32) @ columns.T
+
+
+def stages(mark: Mark, page: Box, steps: Steps) -> list[Floats]:
+    """The mark as it lies on the page, and then after each step in turn."""
+    taken = (steps.scale, steps.line_width, steps.centre)
+    return [framed(mark, page, Steps(*taken[:n], *[False] * (3 - n))) for n in range(4)]
+
+
+@lru_cache(maxsize=256)
+def _disc(diameter: float) -> Integers:
+    """Row and column offsets of the cells under the pen's tip."""
+    reach = int(diameter / 2)
+    offsets = np.indices((2 * reach + 1,) * 2).reshape(2, -1) - reach
+    return offsets[:, np.hypot(*offsets) <= diameter / 2]
+
+
+def _middle(mass: Integers) -> float:
+    return float(mass @ (np.arange(len(mass)) + 0.5) / mass.sum())
+
+
+def _pooling(start: int, cells: int) -> Floats:
+    """A matrix that averages fine cells into pixels, when the first cell is placed at `start`."""
+    pixel = (start + np.arange(cells)) // FINE
+    pooling: Floats = (pixel == np.arange(SIDE)[:, None]) * np.float32(1 / FINE)
+    return pooling

@@ -1,0 +1,117 @@
+"""Telling ink from paper, whatever their colours and however they are lit."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from nnapp.learning.arrays import Floats, Pixels
+
+PREVIEW = 400  # the longer side of the copy on which the picture is sized up
+WINDOWS = (1 / 45, 1 / 18, 1 / 7, 1 / 2.5)  # widths of line to look for, as shares of the picture
+FAINTEST = 0.06  # the least contrast that can be ink
+
+
+def contrast_of(picture: Image.Image) -> Floats:
+    """How far each pixel stands out from the paper around it, from 0 to 1."""
+    preview = picture.copy()
+    preview.thumbnail((PREVIEW, PREVIEW), Image.Resampling.BOX)
+    band = _clearest_band(preview)
+    grey, small = (np.asarray(_band(image, band)) for image in (picture, preview))
+    if _is_light_on_dark(small):
+        grey, small = ~grey, ~small
+    window = _odd(_window_share(small) * max(grey.shape))
+    contrast = _contrast(grey, window)
+    contrast -= 2.2 * _grain(contrast, window)
+    return contrast.clip(0, 1)
+
+
+def peak(contrast: Floats) -> float:
+    """The contrast of the strongest ink, passing over a few freak pixels."""
+    strong = contrast[contrast >= contrast.max() / 3]
+    rank = min(len(strong) - 1, 8 + len(strong) // 20)
+    return float(np.partition(strong, -1 - rank)[-1 - rank])
+
+
+def _band(image: Image.Image, band: str) -> Image.Image:
+    return image.convert("L") if band == "L" else image.getchannel(band)
+
+
+def _clearest_band(preview: Image.Image) -> str:
+    """Brightness, unless one colour shows the writing far better, as blue does yellow ink."""
+
+    def detail(band: str) -> float:
+        levels = np.asarray(_band(preview, band), np.float32)
+        edges = levels - ndimage.uniform_filter(levels, 7)
+        return float(np.square(np.square(edges)).mean() ** 0.25) * (1.5 if band == "L" else 1)
+
+    return max("LRGB", key=detail)
+
+
+def _is_light_on_dark(grey: Pixels) -> bool:
+    """Ink is narrow, and unlike most of what lies around it. Gaps between lines are only narrow."""
+    height, width = grey.shape
+    scale = 24 / max(grey.shape)
+    size = (max(round(width * scale), 1), max(round(height * scale), 1))
+    coarse = np.asarray(Image.fromarray(grey).resize(size, Image.Resampling.NEAREST))
+    rim = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
+    around = ndimage.median_filter(coarse, 13, mode="constant", cval=rim)
+    usual = np.asarray(Image.fromarray(around).resize((width, height), Image.Resampling.BILINEAR))
+    central = np.outer(np.hanning(height + 2)[1:-1], np.hanning(width + 2)[1:-1]) + 0.05
+
+    def evidence(levels: Pixels, background: Pixels) -> float:
+        darker = (background.astype(np.float32) - levels).clip(0)
+        total = 0.0
+        for share in WINDOWS:
+            narrow = _paper(levels, _odd(share * max(grey.shape))) - levels
+            total += float((np.minimum(narrow, darker) ** 2 * central).sum()) / share
+        return total
+
+    # When in doubt, bright pictures are paper.
+    return evidence(~grey, ~usual) > evidence(grey, usual) * (3 if np.median(grey) > 110 else 1)
+
+
+def _window_share(grey: Pixels) -> float:
+    """The smallest window that finds all the ink. A larger one would take in shadows too."""
+    found = [_contrast(grey, _odd(share * max(grey.shape))) for share in WINDOWS]
+    inner = tuple(slice(length // 12, length - length // 12) for length in grey.shape)
+    for narrow, wider, share in zip(found, found[1:], WINDOWS[1:], strict=False):
+        level = peak(narrow[inner])
+        areas = [np.count_nonzero(contrast[inner] > level * 0.6) for contrast in (narrow, wider)]
+        if level > FAINTEST and areas[1] < 1.4 * areas[0] and peak(wider[inner]) < 1.3 * level:
+            return share
+    return WINDOWS[-1]
+
+
+def _paper(grey: Pixels, window: int) -> Pixels:
+    """The picture with every dark thing narrower than `window` painted out."""
+    margin = window // 2 + 1
+    padded = np.pad(grey, margin, mode="edge")
+    if window > max(grey.shape) / 10:  # a close crop, where ink may run along the edge
+        padded = np.pad(grey, margin, constant_values=np.quantile(grey[::2, ::2], 0.7))
+    closed: Pixels = ndimage.grey_closing(padded, window)
+    return closed[margin:-margin, margin:-margin]
+
+
+def _contrast(grey: Pixels, window: int) -> Floats:
+    """Ink keeps the same share of the paper's brightness in sun and in shadow."""
+    paper = _paper(grey, window)
+    contrast: Floats = (paper - grey) / np.maximum(paper, np.float32(60))
+    return contrast
+
+
+def _grain(contrast: Floats, window: int) -> Floats:
+    """The contrast that bare paper, or the desk, has in each part of the picture."""
+    height, width = contrast.shape
+    block = max(int(1.5 * window), 32)
+    rows, columns = max(height // block, 1), max(width // block, 1)
+    blocks = contrast[: height - height % rows, : width - width % columns].reshape(
+        rows, height // rows, columns, width // columns
+    )
+    step = 1 + block // 40
+    quiet = np.quantile(blocks[:, ::step, :, ::step], 0.35, axis=(1, 3)).astype(np.float32)
+    spread = Image.fromarray(ndimage.maximum_filter(quiet, 3))
+    return np.asarray(spread.resize((width, height), Image.Resampling.BILINEAR))
+
+
+def _odd(length: float) -> int:
+    return max(int(length) | 1, 3)

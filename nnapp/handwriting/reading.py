@@ -1,0 +1,94 @@
+"""What a network makes of some writing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isqrt
+
+import numpy as np
+
+from nnapp.handwriting.framing import ALL_STEPS, Steps, framed
+from nnapp.handwriting.grouping import characters
+from nnapp.handwriting.ink import Box, Mark, combined, traced
+from nnapp.handwriting.layout import reading_order
+from nnapp.learning.arrays import Floats
+from nnapp.learning.data import resized
+from nnapp.learning.network import Network
+
+CLOSE = 0.3  # a second output above this share of the first is worth a mention
+
+
+@dataclass(frozen=True, eq=False)
+class Writing:
+    """Ink that has been split into characters. Any network can read it."""
+
+    marks: tuple[Mark, ...] = ()
+    separators: tuple[str, ...] = ()  # what comes before each mark in the text
+    page: Box | None = None
+
+    @classmethod
+    def of_marks(cls, marks: Sequence[Mark], page: Box | None = None) -> "Writing":
+        order = reading_order([mark.box for mark in marks])
+        return cls(tuple(marks[n] for n, _ in order), tuple(before for _, before in order), page)
+
+    @classmethod
+    def of_pieces(cls, pieces: Sequence[Mark], page: Box | None = None) -> "Writing":
+        groups = characters(pieces)
+        return cls.of_marks([combined([pieces[n] for n in group]) for group in groups], page)
+
+    @classmethod
+    def of_strokes(cls, strokes: Sequence[Floats]) -> "Writing":
+        return cls.of_pieces([traced(stroke) for stroke in strokes if len(stroke)])
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    image: Floats  # square, and exactly what the network was given
+    outputs: Floats
+    digit: int | None  # None for "not a digit"
+    mark: Mark | None = None
+
+    @property
+    def second_guess(self) -> int | None:
+        second, first = np.argsort(self.outputs)[-2:]
+        close = self.outputs[second] > CLOSE * self.outputs[first]
+        return int(second) if close and self.digit is not None else None
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    characters: tuple[Character, ...] = ()
+    text: str | None = None  # None when nothing is read as a digit
+
+
+def read(network: Network, writing: Writing, steps: Steps = ALL_STEPS) -> Reading:
+    if not writing.marks:
+        return Reading()
+    images = np.array([framed(mark, writing.page, steps).ravel() for mark in writing.marks])
+    found = _recognise(network, images, writing.marks)
+    if all(character.digit is None for character in found):
+        return Reading(found)
+    symbols = ("?" if c.digit is None else str(c.digit) for c in found)
+    return Reading(found, "".join(map(str.__add__, writing.separators, symbols)))
+
+
+def read_pixels(network: Network, image: Floats) -> Reading:
+    """Read a data set's digit as it stands, by the largest output, as scoring does."""
+    (found,) = _recognise(network, image.reshape(1, -1), [None])
+    return Reading((found,), str(found.digit))
+
+
+def _recognise(
+    network: Network, images: Floats, marks: Sequence[Mark | None]
+) -> tuple[Character, ...]:
+    inputs = resized(images, network.side)
+    side = isqrt(inputs.shape[1])
+    found = []
+    for image, outputs, mark in zip(inputs, network.outputs(inputs), marks, strict=True):
+        refused = (
+            mark is not None
+            and network.threshold is not None
+            and (mark.is_dot or outputs.max() < network.threshold)
+        )
+        digit = None if refused else int(outputs.argmax())
+        found.append(Character(image.reshape(side, side), outputs, digit, mark))
+    return tuple(found)
