@@ -1,0 +1,1 @@
+"""Every file format, and where the user's files live."""

@@ -1,0 +1,19 @@
+"""Where the user's own files live."""
+
+import os
+import time
+import uuid
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home(*parts: str) -> Path:
+    chosen = os.environ.get("NNAPP_HOME")
+    root = Path(chosen).expanduser() if chosen else user_data_path("DigitLab", appauthor=False)
+    return root.joinpath(*parts)
+
+
+def new_name() -> str:
+    """A name that sorts by age, and that no other window will pick."""
+    return f"{time.time_ns():020}-{uuid.uuid4().hex[:6]}"

@@ -1,0 +1,11 @@
+"""The most that the app will read. Each is checked before memory is set aside for it."""
+
+FILE_BYTES = 4_000_000_000  # a data set, as it lies on disk
+UNPACKED_BYTES = 2_000_000_000  # the arrays in a data set
+NETWORK_FILE_BYTES = 500_000_000
+DRAWINGS_FILE_BYTES = 200_000_000
+ROWS = 2_000_000
+IMAGE_SIDE = 64  # of a data set's images
+POINTS_IN_A_DRAWING = 200_000
+STROKES_IN_A_DRAWING = 2_000
+PICTURE_PIXELS = 100_000_000

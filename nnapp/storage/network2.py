@@ -1,0 +1,39 @@
+"""The JSON that Michael Nielsen's network2.py saves."""
+
+import json
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from nnapp.errors import UserError
+from nnapp.learning.arrays import Floats
+from nnapp.learning.network import Network
+from nnapp.storage.files import read_text
+from nnapp.storage.model import Model
+
+
+def read(path: Path) -> Model:
+    record = json.loads(read_text(path))
+    fields = {k.strip().lower(): v for k, v in record.items()} if isinstance(record, dict) else {}
+    if not {"weights", "biases"} <= fields.keys():
+        raise UserError('is not a network2 network: it lacks "weights" or "biases"')
+    thetas: list[Floats] = [
+        np.column_stack([np.array(biases, float).ravel(), np.array(weights, float)])
+        for weights, biases in zip(fields["weights"], fields["biases"], strict=True)
+    ]
+    network = Network(thetas)
+    if "sizes" in fields and tuple(map(float, fields["sizes"])) != network.sizes:
+        raise UserError(f'its "sizes" do not match its weights, which make {network.shape}')
+    return Model(path.stem, network)
+
+
+def write(model: Model, file: IO[bytes]) -> None:
+    quadratic = model.settings is not None and model.settings.cost == "quadratic"
+    record = {
+        "sizes": model.network.sizes,
+        "weights": [weights.tolist() for weights in model.network.weights],
+        "biases": [biases[:, None].tolist() for biases in model.network.biases],
+        "cost": "QuadraticCost" if quadratic else "CrossEntropyCost",
+    }
+    file.write(json.dumps(record).encode())
