@@ -1,0 +1,92 @@
+"""Reading files with a network, and counting how often it is right."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nnapp.errors import UserError
+from nnapp.handwriting.reading import Reading, Writing, read, read_pixels
+from nnapp.learning.network import Network
+from nnapp.learning.scoring import finish, scoring
+from nnapp.storage.datasets import Sample, is_data_set, load_data
+from nnapp.storage.files import FileError
+from nnapp.storage.pixel_sets import PixelSet, Report, silent
+from nnapp.storage.resources import mnist_part
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+
+@dataclass(frozen=True)
+class Tally:
+    count: int
+    correct: int
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.count
+
+    def __str__(self) -> str:
+        return f"{self.correct:,} of {self.count:,} right ({self.accuracy:.2%})"
+
+
+def writing_of(sample: Sample) -> Writing:
+    if not isinstance(sample.content, Path):
+        return Writing.of_strokes(sample.content.strokes)
+    from nnapp.storage.pictures import open_picture
+
+    return writing_in_picture(open_picture(sample.content), sample.content)
+
+
+def writing_in_picture(picture: "Image.Image", source: Path) -> Writing:
+    # Pillow and SciPy are slow to import, and drawings need neither.
+    from nnapp.handwriting.blots import writing_in
+
+    try:
+        return writing_in(picture)
+    except UserError as error:
+        raise FileError(source, str(error)) from error
+
+
+def predict(network: Network, path: Path) -> Iterator[tuple[str, Reading]]:
+    """The source and reading of each picture, drawing or row in a file."""
+    content = load_data(path) if is_data_set(path) else [Sample(str(path), path)]
+    if isinstance(content, PixelSet):
+        digits = content.digits + content.test if content.test else content.digits
+        for row in range(len(digits)):
+            yield f"{path}:{row + 1}", read_pixels(network, digits.image(row))
+    else:
+        for sample in content:
+            yield sample.source, read(network, writing_of(sample))
+
+
+def evaluate(network: Network, path: Path | None = None, report: Report = silent) -> Tally:
+    """Score a data set's test part, or all of it if it has none. The default is MNIST's."""
+    if path is None:
+        return tally(network, PixelSet(mnist_part("test")))
+    content = load_data(path, report)
+    check_labelled(content, path)
+    return tally(network, content, report)
+
+
+def tally(network: Network, content: PixelSet | Sequence[Sample], report: Report = silent) -> Tally:
+    if isinstance(content, PixelSet):
+        digits = content.test or content.digits
+        return Tally(
+            len(digits), finish(scoring(network, digits, "quadratic", 1.0), report).correct
+        )
+    labelled, correct = [sample for sample in content if sample.labelled], 0
+    for number, sample in enumerate(labelled):
+        report(number / len(labelled))
+        correct += read(network, writing_of(sample)).text == sample.label
+    return Tally(len(labelled), correct)
+
+
+def is_labelled(content: PixelSet | Sequence[Sample]) -> bool:
+    return content.labelled if isinstance(content, PixelSet) else any(s.labelled for s in content)
+
+
+def check_labelled(content: PixelSet | Sequence[Sample], path: Path) -> None:
+    if not is_labelled(content):
+        raise FileError(path, "has no labels, so it can only be read, with predict")
