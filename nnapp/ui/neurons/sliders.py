@@ -1,0 +1,52 @@
+"""A slider for each of one neuron's weights, and for its bias."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+
+from nnapp.learning.arrays import Floats
+from nnapp.ui.controls import Label, described
+
+MOST = 6
+STEPS = 10  # for each unit of weight
+REACH = 30
+
+
+class Sliders(QWidget):
+    moved = Signal(int, float)  # the column of Theta, where 0 is the bias
+
+    def __init__(self) -> None:
+        super().__init__()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(3)
+        self.rows: list[tuple[Label, QSlider, Label]] = []
+        for number in range(MOST):
+            tip = "How much this input counts." if number else "How readily the neuron fires."
+            name = f"Weight {number}" if number else "Bias"
+            slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+            slider.setSingleStep(STEPS // 2)
+            slider.valueChanged.connect(partial(self._moved, number))
+            self.rows.append((Label(), slider, Label()))
+            for place, widget in enumerate(self.rows[-1]):
+                grid.addWidget(widget, number or MOST, place)
+        for earlier, later in zip(self.rows[1:], [*self.rows[2:], self.rows[0]], strict=True):
+            self.setTabOrder(earlier[1], later[1])
+
+    def show_neuron(self, theta: Floats, inputs: list[str]) -> None:
+        names = ["bias", *inputs]
+        for number, (name, slider, value) in enumerate(self.rows):
+            for widget in (name, slider, value):
+                widget.setVisible(number < len(theta))
+            if number < len(theta):
+                name.setText(names[number])
+                value.setText(f"{theta[number]:.1f}".replace("-", "−"))
+                value.setMinimumWidth(self.fontMetrics().horizontalAdvance("−000.0"))
+                reach = int(max(REACH, abs(theta[number])) * STEPS)
+                with QSignalBlocker(slider):
+                    slider.setRange(-reach, reach)
+                    slider.setValue(round(theta[number] * STEPS))
+
+    def _moved(self, number: int, position: int) -> None:
+        self.moved.emit(number, position / STEPS)

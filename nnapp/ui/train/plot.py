@@ -1,0 +1,142 @@
+"""One pyqtgraph plot in the app's colours, which redraws only the lines that have changed."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QPen
+
+from nnapp.learning.arrays import Floats
+from nnapp.ui import theme
+from nnapp.ui.controls import described
+
+MOST_THICK_POINTS = 1200  # a thick line paints many times slower than a thin one
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: str
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    width: float = 2
+    symbol: str | None = None
+
+    def pen(self, thin: bool = False) -> QPen:
+        pen: QPen = pg.mkPen(self.colour, width=1 if thin else self.width, style=self.style)
+        return pen
+
+    def options(self, thin: bool = False) -> dict[str, object]:
+        return {
+            "pen": self.pen(thin), "symbol": self.symbol, "symbolPen": None,
+            "symbolBrush": self.colour, "symbolSize": 15 if self.symbol == "star" else 5,
+        }  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    x: Floats
+    y: Floats
+    stroke: Stroke
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    pointed = Signal(object)  # the x under the pointer, or None
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(enableMenu=False)
+        described(self, name, tip)
+        self._items: dict[Hashable, tuple[pg.PlotDataItem, object]] = {}
+        self._settled: dict[str, object] = {}
+        self._legend = pg.LegendItem(verSpacing=-5, labelTextSize=None)
+        self._legend.setParentItem(self.getViewBox())
+        self._marker = pg.InfiniteLine()
+        self.addItem(self._marker, ignoreBounds=True)
+        self._marker.hide()
+        self.hideButtons()
+        self.setMouseEnabled(False, False)
+        self.disableAutoRange()
+        self.getPlotItem().layout.setContentsMargins(4, 10, 14, 2)
+        for side in ("left", "bottom"):
+            self.getAxis(side).enableAutoSIPrefix(False)
+            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1)
+        self.showGrid(y=True, alpha=0.12)
+        self.scene().sigMouseMoved.connect(self._moved)
+
+    def show_axes(self, across: str, up: str, log: bool) -> None:
+        if not self._is_new("axes", (across, up, log, theme.paper().name(), self.font().key())):
+            return
+        self.setBackground(theme.paper())
+        self._marker.setPen(pg.mkPen(theme.muted(), style=Qt.PenStyle.DotLine))
+        self._settled.pop("legend", None)
+        for side, text in (("bottom", across), ("left", up)):
+            axis = self.getAxis(side)
+            axis.setPen(theme.muted())
+            axis.setTextPen(theme.ink())
+            axis.setTickFont(self.font())
+            axis.label.setFont(self.font())
+            axis.setLabel(text or None)
+        left = self.getAxis("left")
+        left.setLogMode(log)
+        left.setWidth(self.fontMetrics().height() * 4.2)
+
+    def show_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        if self._is_new("range", (x, y)):
+            self.setRange(xRange=x, yRange=y, padding=0.02)
+
+    def show_series(self, series: Mapping[Hashable, Series]) -> None:
+        thin = sum(len(line.x) for line in series.values()) > MOST_THICK_POINTS
+        for key in self._items.keys() - series.keys():
+            self.removeItem(self._items.pop(key)[0])
+        for key, line in series.items():
+            look = (line.stroke, thin, len(line.x), line.x[-1], line.y[-1])
+            item, shown = self._items.get(key, (None, None))
+            if item is None:
+                item = pg.PlotDataItem(dynamicRangeLimit=None)
+                self.addItem(item)
+            if look != shown:
+                item.setData(line.x, line.y, antialias=not thin, **line.stroke.options(thin))
+            self._items[key] = (item, look)
+
+    def show_legend(self, entries: Sequence[tuple[str, Stroke]], at_top: bool) -> None:
+        if not self._is_new("legend", (tuple(entries), at_top)):
+            return
+        legend, backing = self._legend, QColor(theme.paper())
+        backing.setAlpha(215)
+        legend.clear()
+        legend.setBrush(backing)
+        legend.setLabelTextColor(theme.ink())
+        legend.setLabelTextSize(f"{self.font().pointSizeF() * 0.95}pt")
+        legend.setColumnCount(1 + (len(entries) > 4))
+        for name, stroke in entries:
+            legend.addItem(pg.PlotDataItem(antialias=True, **stroke.options()), escape(name))
+        legend.setVisible(bool(entries))
+        corner = (1, 0 if at_top else 1)
+        legend.anchor(corner, corner, (-6, 4 if at_top else -4))
+
+    def show_marker(self, x: float | None) -> None:
+        if self._is_new("marker", x):
+            self._marker.setVisible(x is not None)
+            self._marker.setValue(x or 0)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def _moved(self, position: QPointF) -> None:
+        self.pointed.emit(self.getViewBox().mapSceneToView(position).x())
+
+    def _is_new(self, name: str, value: object) -> bool:
+        changed = self._settled.get(name, self) != value
+        self._settled[name] = value
+        return changed
+
+
+def snug(values: Sequence[Floats], default: tuple[float, float]) -> tuple[float, float]:
+    """A range that holds the values and ends on round numbers, so that it seldom moves."""
+    if not values:
+        return default
+    low, high = min(float(v.min()) for v in values), max(float(v.max()) for v in values)
+    spread = max(high - low, abs(high) / 100, 1e-6)
+    step = 10.0 ** np.floor(np.log10(spread)) / 2
+    return float(np.floor(low / step - 0.05) * step), float(np.ceil(high / step + 0.05) * step)
