@@ -45,8 +45,9 @@ def varied(strokes, rng, strength=1.0):
     return strokes
 
 
-def _written(outline, width, rng):
-    jitter = rng.normal(0, rng.uniform(0.015, 0.045), (10, 10, 2))  # a point used twice moves once
+def traced(outline, width, jitter=None):
+    """The strokes of an outline, 1 high. `jitter` moves each point of the grid."""
+    jitter = np.zeros((10, 10, 2)) if jitter is None else jitter
     strokes = []
     for stroke in outline.split("|"):
         curves = []
@@ -54,9 +55,13 @@ def _written(outline, width, rng):
             cells = [(int(x), int(y)) for x, y in run.split()]
             points = [(np.array(cell) / 9 + jitter[cell]) * (width, 1) for cell in cells]
             curves.append(_smooth(np.array(([curves[-1][-1]] if curves else []) + points)))
-        points = np.concatenate(curves)
-        strokes.append(_rounded(points) if rng.random() < 0.3 else points)
-    return varied(strokes, rng)
+        strokes.append(np.concatenate(curves))
+    return strokes
+
+
+def _written(outline, width, rng):
+    strokes = traced(outline, width, rng.normal(0, rng.uniform(0.015, 0.045), (10, 10, 2)))
+    return varied([_rounded(s) if rng.random() < 0.3 else s for s in strokes], rng)
 
 
 def _smooth(points):

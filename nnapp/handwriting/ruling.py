@@ -51,7 +51,7 @@ def _straightest(marked: np.ndarray, columns: Integers) -> tuple[float, Integers
     some = slice(None, None, 1 + len(y) // 8000)
 
     def starts(slope: float, chosen: slice) -> Integers:
-        return np.asarray(y[chosen] - np.round(slope * columns[x[chosen]]), int) % height
+        return np.asarray((y[chosen] - np.round(slope * columns[x[chosen]])) % height, int)
 
     slope = max(SLOPES, key=lambda s: np.square(np.bincount(starts(s, some))).sum())
     sheared = np.zeros_like(marked)

@@ -13,8 +13,8 @@ WORKING_SIZE = 72
 
 def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
     """`patch` is ink from 0 to 1 with its top left at `corner` (x, y) of the picture."""
-    scale: float = WORKING_SIZE / np.max(patch.shape)
-    rows, columns = patch.shape
+    rows, columns = len(patch), len(patch.T)
+    scale = WORKING_SIZE / max(rows, columns)
     size = (max(round(columns * scale), 1), max(round(rows * scale), 1))
     source = Image.fromarray(patch.astype(np.float32, copy=False))
     if scale >= 1:
@@ -23,7 +23,7 @@ def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
     else:  # a hairline covers only a little of each larger pixel, and must not be lost
         solid = Image.fromarray((patch >= min(0.5, patch.max())).astype(np.float32))
         cover = np.asarray(solid.resize(size, Image.Resampling.BOX))
-        ink = cover >= min(0.5, 0.6 * scale, cover.max())
+        ink = cover >= min(0.5, 0.6 * scale, float(cover.max()))
     ink = np.pad(ink, 1)
     width = line_width(ink)
     # Peeling stops once an ordinary line is thin, so a filled-in loop stays a blot.

@@ -1,6 +1,6 @@
 """The drawing surface. It shows the shared sketch, or the picture or digit that stands in for it."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QHideEvent,
     QMouseEvent,
@@ -32,8 +32,11 @@ class Canvas(Painted):
         self._drawing = False
         self._view = QTransform()  # from the ink's units to the widget's
         self._ink: QPixmap | None = None  # what has been painted so far; None when out of date
+        # Every movement is inked, but those that arrive together are read together.
+        self._reader = QTimer(self, singleShot=True, interval=0)
+        self._reader.timeout.connect(state.pen_moved)
         state.input_changed.connect(self._input_changed)
-        state.reading_changed.connect(self.update)
+        state.reading_changed.connect(lambda: self.update())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         state = self._state
@@ -99,10 +102,11 @@ class Canvas(Painted):
     def _lift(self) -> None:
         self._paint_latest(lifted=True)
         ink = self._ink
-        self._state.input_changed.emit()
+        self._state.sketch_changed()
         self._ink = ink  # ours is up to date, and the view should not jump under the pen
 
     def _input_changed(self) -> None:
+        self._reader.stop()
         self._ink, self._drawing = None, False
         self.update()
 
@@ -130,7 +134,7 @@ class Canvas(Painted):
             self._take_pen(painter)
             _paint_stroke(painter, stroke, len(stroke) - 1, lifted)
         if not lifted:
-            self._state.pen_moved()
+            self._reader.start()
 
     def _take_pen(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -155,10 +159,9 @@ class Canvas(Painted):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
                 painter.drawImage(self._view.mapRect(QRectF(image.rect())), image)
             else:
-                area = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
-                for piece in self._state.sketch.pieces:
-                    area = area.joined(piece.box)
-                across, down = max(-area.left, area.right), max(-area.top, area.bottom)
+                boxes = [piece.box for piece in self._state.sketch.pieces]
+                across = max([PAGE / 2, *(max(-b.left, b.right) + 2 * PEN_WIDTH for b in boxes)])
+                down = max([PAGE / 2, *(max(-b.top, b.bottom) + 2 * PEN_WIDTH for b in boxes)])
                 self._look_at(Box(-across, -down, across, down), 1)
                 self._take_pen(painter)
                 for piece in self._state.sketch.pieces:

@@ -193,10 +193,15 @@ class Panel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._least_width(), 100)
+
     def sizeHint(self) -> QSize:
         wanted = self.fontMetrics().horizontalAdvance("0") * self._letters
-        bar = self.verticalScrollBar().sizeHint().width()
-        return QSize(max(wanted, self._content.minimumSizeHint().width() + bar), 100)
+        return QSize(max(wanted, self._least_width()), 100)
+
+    def _least_width(self) -> int:
+        return self._content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
 
 
 class Fold(QWidget):

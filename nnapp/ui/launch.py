@@ -35,7 +35,7 @@ def launch() -> int:
 
 def make_application() -> "QApplication":
     try:
-        from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
+        from PySide6.QtCore import Qt, QTimer, QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise UserError(_missing_library(str(error))) from error
@@ -50,6 +50,8 @@ def make_application() -> "QApplication":
     application = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
     application.setApplicationName("Digit Lab")
+    # Qt would drop pen movements when the machine is busy, and cut the corner off a 7.
+    application.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
 
     sys.setswitchinterval(0.001)  # a busy worker hands the interpreter back this quickly
     # Qt objects must die on the window's thread, so only that thread collects garbage.

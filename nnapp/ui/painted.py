@@ -59,6 +59,16 @@ class ImageView(Painted):
         super().__init__(name, tip, (lines, lines))
         self.image = QImage()
 
+    def fill_width(self) -> "ImageView":
+        """Be as wide as there is room for, and stay square."""
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        return self
+
+    def heightForWidth(self, width: int) -> int:
+        return width
+
     def set_image(self, image: QImage | None) -> None:
         self.image = image or QImage()
         self.update()
@@ -111,6 +121,8 @@ class Curve(Painted):
     def __init__(self) -> None:
         tip = "The activation function: the weighted sum runs across, and the output runs up."
         super().__init__("Activation curve", tip, (8, 5))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        self.setMaximumHeight(220)
         self._functions: list[str] = []
         self._sums: Floats = np.empty(0)
 
@@ -137,7 +149,7 @@ class Curve(Painted):
         painter.drawLine(at(-reach, 0), at(reach, 0))
         painter.drawLine(at(0, low), at(0, high))
         painter.setPen(theme.muted())
-        for x, text in ((-reach, f"{-reach:g}"), (0, "sum 0"), (reach, f"{reach:g}")):
+        for x, text in ((-reach, f"−{reach:g}"), (0, "sum 0"), (reach, f"{reach:g}")):
             centre = at(x, low).x()
             painter.drawText(QRectF(centre - 50, area.bottom() + 3, 100, line), CENTRE, text)
         for y in (low, high):

@@ -2,7 +2,7 @@
 
 from nnapp.handwriting.framing import Steps, stages
 from nnapp.ui import theme
-from nnapp.ui.controls import STRETCH, Label, check_box, column, heading, row
+from nnapp.ui.controls import GAP, STRETCH, Label, check_box, column, heading, row
 from nnapp.ui.painted import CENTRE, ImageView
 from nnapp.ui.state import State
 from nnapp.ui.view import View
@@ -33,8 +33,9 @@ class HowItSees(View):
             strip.addLayout(stage)
         strip.addStretch(1)
         title = heading("How it sees")
-        title.setWordWrap(True)
-        self.setLayout(row(title, strip, grow=strip))
+        strip.insertWidget(1, title)
+        strip.insertSpacing(2, GAP)
+        self.setLayout(strip)
         state.reading_changed.connect(self.invalidate)
 
     def refresh(self) -> None:

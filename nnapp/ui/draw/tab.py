@@ -37,8 +37,10 @@ class DrawTab(View):
         self.thumbnails = Gallery("Digits found", "Pick the digit whose outputs are shown.", 36)
         self.thumbnails.setFlow(QListView.Flow.LeftToRight)
         self.thumbnails.setWrapping(False)
-        self.thumbnails.setFixedHeight(46)
-        self.thumbnails.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.thumbnails.setFixedHeight(
+            42 + self.thumbnails.horizontalScrollBar().sizeHint().height()
+        )
+        self.thumbnails.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.thumbnails.setFrameShape(QListView.Shape.NoFrame)
         self.thumbnails.viewport().setAutoFillBackground(False)
         self.thumbnails.selectionModel().currentChanged.connect(lambda at: state.select(at.row()))

@@ -32,7 +32,7 @@ class NeuronPanel(QWidget):
         self.products = ImageView("Weights times input", "What each input adds to the sum.", 7)
         pictures = row()
         for view, caption in ((self.weights, "Weights"), (self.products, "Weights × input")):
-            pair = column(view)
+            pair = column(view.fill_width())
             pair.setSpacing(2)
             pair.addWidget(Label(caption, colour=theme.muted), alignment=CENTRE)
             pictures.addLayout(pair)
@@ -49,7 +49,8 @@ class NeuronPanel(QWidget):
         self.accuracy = AccuracyChange()
         controls = row(Label("Bias"), self.bias, self.switch, STRETCH)
         self.setLayout(column(self.title, pictures, self.sums, self.curve, controls,
-                              row(self.restore, STRETCH), self.accuracy, STRETCH, margin=8))  # fmt: skip
+                              row(self.restore, STRETCH), self.accuracy, STRETCH, grow=self.curve,
+                              margin=8))  # fmt: skip
 
     def begin(self, network: Network) -> None:
         """Drop any experiments, if this is another network."""

@@ -73,8 +73,8 @@ class StepPanel(QWidget):
         self.back = button("Back", "Go back one part of the step.", lambda: self._turn(-1))
         self.next = primary(button("Next", "Go on to the next part.", lambda: self._turn(1)))
         self._count, self.title, self.meaning = Label(colour=theme.muted), heading(""), note()
-        self.equation = Label(scale=1.25, wrap=True, colour=theme.accent)
-        self.numbers = Label(wrap=True)
+        self.equation = Label(scale=1.45, wrap=True, colour=theme.accent)
+        self.numbers = Label(scale=1.15, wrap=True)
         for label in (self.equation, self.numbers):
             label.setTextFormat(Qt.TextFormat.RichText)
         self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)

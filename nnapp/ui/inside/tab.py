@@ -52,8 +52,7 @@ class InsideTab(View):
         self.answer = Label(scale=2, bold=True, colour=theme.accent)
         self.answer.setAlignment(CENTRE)
         tip = "More ink on a blue pixel speaks for this digit, and on an orange one against it."
-        self.evidence = ImageView("Evidence", tip, 9)
-        self.evidence.setSizePolicy(self.canvas.sizePolicy())
+        self.evidence = ImageView("Evidence", tip, 9).fill_width()
         self.digit = combo("Evidence for", "The digit that the heat map is about.",
                            ["the answer", *"0123456789"], self.hurry)  # fmt: skip
         left = column(
@@ -61,6 +60,7 @@ class InsideTab(View):
             row(heading("For and against"), STRETCH), self.digit, self.evidence,
         )  # fmt: skip
         left.setSpacing(4)
+        left.setStretch(0, 1)
 
         self.diagram, self.step_panel = Diagram(), StepPanel()
         self.neuron_panel = NeuronPanel(state.model.network)

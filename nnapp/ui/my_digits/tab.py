@@ -123,7 +123,7 @@ class MyDigitsTab(View):
         if taught.unseen:
             before, after = taught.unseen
             lines.append(
-                f"{after.count} of your drawings, kept out of a trial run: "
+                f"{after.count} of your drawings, kept out of a trial run:\n"
                 f"{before.correct} → {after.correct} right"
             )
         else:

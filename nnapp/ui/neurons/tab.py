@@ -74,10 +74,18 @@ class NeuronsTab(View):
         )
 
         self.plane_view, self.sliders, self.curve = PlaneView(), Sliders(), Curve()
-        self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 56)
+        self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 52)
+        self.neurons.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.neurons.setMinimumWidth(3 * 58 + 24)
         self._title = heading("")
         right = column(
-            self.neurons, self._title, self.sliders, self.curve, self._about_function, STRETCH
+            self.neurons,
+            self._title,
+            self.sliders,
+            self.curve,
+            self._about_function,
+            STRETCH,
+            grow=self.curve,
         )
         layout = row(Panel(left, 34), self.plane_view, Panel(right, 34), margin=GAP + 4)
         for place, share in enumerate((1, 3, 1)):

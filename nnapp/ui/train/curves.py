@@ -98,7 +98,7 @@ class Curves(View):
             key: Series(s.x, np.log10((100 - 100 * s.y).clip(0.01)) if log else 100 * s.y, s.stroke)
             for key, s in series.items()
         }
-        low, high = snug([line.y for line in shown.values()], (0, 1) if log else (90, 100))
+        low, high = snug([line.y for line in shown.values()], (0, 1) if log else (92, 100))
         if not log:  # the legend sits below the curves
             low, high = max(low - (high - low) / 4, 0), min(high, 100)
         self._draw(self.accuracy, shown, "Error (%)" if log else "Accuracy (%)", log, (low, high))

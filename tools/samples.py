@@ -1,0 +1,53 @@
+"""Tidy handwriting and pictures of it, made from the project's own outlines."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import glyphs
+import pen
+
+# For each digit, its plainest outline in glyphs.py.
+PLAIN = {"0": 0, "1": 3, "2": 0, "3": 0, "4": 2, "5": 1, "6": 0, "7": 1, "8": 0, "9": 1}
+
+
+def strokes_of(text, slope=0.0, pitch=0.9, leading=1.7):
+    """Strokes for lines of digits, each digit 100 high. A capital letter or a space is allowed."""
+    strokes = []
+    for row, line in enumerate(text.split("\n")):
+        for column, character in enumerate(line.replace(" ", "  ")):
+            if character != " ":
+                ways = (
+                    glyphs.DIGITS[int(character)]
+                    if character in PLAIN
+                    else glyphs.LETTERS[character]
+                )
+                place = np.array([column * pitch, row * leading + column * pitch * slope])
+                strokes += [
+                    (s + place) * 100 for s in pen.traced(ways[PLAIN.get(character, 0)], 0.62)
+                ]
+    return strokes
+
+
+def picture_of(strokes, height=60, width=None, ink="black", paper="white", size=None, mode="RGB"):
+    """Digits `height` pixels high, in the middle of the picture."""
+    points = np.concatenate(strokes) * height / 100
+    low, extent = points.min(axis=0), np.ptp(points, axis=0)
+    size = size or tuple((extent + 1.5 * height).astype(int))
+    picture = Image.new(mode, size, paper)
+    for stroke in strokes:
+        line = stroke * height / 100 - low + (size - extent) / 2
+        ImageDraw.Draw(picture).line(
+            [*map(tuple, line)], ink, width or max(height // 14, 1), joint="curve"
+        )
+    return picture
+
+
+def photographed(picture, seed=0):
+    """With a shadow across it, and a camera's noise."""
+    x = np.linspace(-1, 1, picture.width, dtype=np.float32)
+    y = np.linspace(-1, 1, picture.height, dtype=np.float32)[:, None]
+    light = 0.68 - 0.22 * np.tanh(6 * (x + 0.5 * y))
+    noise = np.random.default_rng(seed).standard_normal((*light.shape, 1), np.float32) * 3
+    return Image.fromarray(
+        (np.asarray(picture) * light[..., None] + noise).clip(0, 255).astype("u1")
+    )
