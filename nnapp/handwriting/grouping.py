@@ -53,7 +53,7 @@ def characters(pieces: Sequence[Mark]) -> list[list[int]]:
 def _usual_size(sizes: list[float]) -> float:
     """The median, with large pieces counting for more, so that specks cannot outvote digits."""
     ordered = np.sort(sizes)
-    weight = np.minimum(ordered, 4 * ordered[-3:][0] if len(sizes) > 8 else np.inf) ** 2
+    weight = ordered**2
     return float(ordered[np.searchsorted(weight.cumsum(), weight.sum() / 2)])
 
 
@@ -111,7 +111,7 @@ def _reach(tall: _Group, other: _Group, whole: Box, height: float) -> float:
         if shared > 0.3:
             return 0.33
         is_cap = b.centre[1] < whole.top + 0.3 * height and b.centre[0] > a.centre[0]
-        return 0.35 if is_cap else 0.07
+        return 0.35 if is_cap else 0.11
     if down < 0.15:  # one above the other: the halves of an 8, or two lines of writing
         return 0.13 if shared > 0.3 or wide < 0.9 else 0.04
 
@@ -132,6 +132,8 @@ def _reach(tall: _Group, other: _Group, whole: Box, height: float) -> float:
     # Side by side and both tall: two digits, unless they are well and truly tangled.
     if shared > 0.65:
         return 0.07 if _is_stem(tall) and _is_stem(other) else 0.13
+    if _is_stem(left) and not _is_stem(right) and wide < 1.05:
+        return 0.1  # the upright of a K, an R or an H, which would otherwise be read as a 1
     if _is_stem(tall) or _is_stem(other):
         return 0.05 if wide < 1.05 else 0.03 if shared > 0.4 else 0.0
     return 0.05 if wide < 0.9 or (shared > 0.4 and wide < 1.25) else 0.0

@@ -4,7 +4,8 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from nnapp.learning.arrays import Floats, Pixels
+from nnapp.handwriting.sheet import sheet_in
+from nnapp.learning.arrays import Floats, Mask, Pixels
 
 PREVIEW = 400  # the longer side of the copy on which the picture is sized up
 WINDOWS = (1 / 45, 1 / 18, 1 / 7, 1 / 2.5)  # widths of line to look for, as shares of the picture
@@ -13,16 +14,38 @@ FAINTEST = 0.06  # the least contrast that can be ink
 
 def contrast_of(picture: Image.Image) -> Floats:
     """How far each pixel stands out from the paper around it, from 0 to 1."""
-    preview = picture.copy()
-    preview.thumbnail((PREVIEW, PREVIEW), Image.Resampling.BOX)
+    sheet = sheet_in(np.asarray(_preview(picture).convert("L")))
+    written_on = picture
+    if sheet is not None:  # size up the sheet alone, or it would pass for one great blot
+        outline = Image.fromarray(sheet).resize(picture.size)
+        colour = np.median(np.asarray(_preview(picture))[sheet], axis=0).astype(int)
+        backdrop = Image.new("RGB", picture.size, tuple(colour))
+        written_on = Image.composite(picture, backdrop, outline).crop(outline.getbbox())
+    preview = _preview(written_on)
     band = _clearest_band(preview)
     grey, small = (np.asarray(_band(image, band)) for image in (picture, preview))
     if _is_light_on_dark(small):
         grey, small = ~grey, ~small
-    window = _odd(_window_share(small) * max(grey.shape))
+    window = _odd(_window_share(small) * max(written_on.size))
     contrast = _contrast(grey, window)
     contrast -= 2.2 * _grain(contrast, window)
+    if sheet is not None:
+        _quieten(contrast, ~np.asarray(outline))
     return contrast.clip(0, 1)
+
+
+def _quieten(contrast: Floats, desk: Mask) -> None:
+    """What seems off the sheet may be a shadowed part of it, so ink as clear as its own is kept."""
+    level = peak(contrast[~desk].clip(0))
+    near_ink = ndimage.maximum_filter(contrast > 0.75 * level, 9)
+    busy = np.count_nonzero(desk & (contrast > 0.3 * level)) > 0.08 * np.count_nonzero(desk)
+    contrast[desk & (busy | ~near_ink)] = 0
+
+
+def _preview(picture: Image.Image) -> Image.Image:
+    scale = min(PREVIEW / max(picture.size), 1)
+    size = (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1))
+    return picture.resize(size, Image.Resampling.BOX)
 
 
 def peak(contrast: Floats) -> float:
@@ -74,10 +97,11 @@ def _window_share(grey: Pixels) -> float:
     """The smallest window that finds all the ink. A larger one would take in shadows too."""
     found = [_contrast(grey, _odd(share * max(grey.shape))) for share in WINDOWS]
     inner = tuple(slice(length // 12, length - length // 12) for length in grey.shape)
+    least = max(FAINTEST, 0.2 * peak(found[-1][inner]))
     for narrow, wider, share in zip(found, found[1:], WINDOWS[1:], strict=False):
         level = peak(narrow[inner])
         areas = [np.count_nonzero(contrast[inner] > level * 0.6) for contrast in (narrow, wider)]
-        if level > FAINTEST and areas[1] < 1.4 * areas[0] and peak(wider[inner]) < 1.3 * level:
+        if level > least and areas[1] < 1.4 * areas[0] and peak(wider[inner]) < 1.3 * level:
             return share
     return WINDOWS[-1]
 
@@ -95,7 +119,9 @@ def _paper(grey: Pixels, window: int) -> Pixels:
 def _contrast(grey: Pixels, window: int) -> Floats:
     """Ink keeps the same share of the paper's brightness in sun and in shadow."""
     paper = _paper(grey, window)
-    contrast: Floats = (paper - grey) / np.maximum(paper, np.float32(60))
+    # On a dark desk, though, a small difference is only grain.
+    darkest = np.float32(max(0.6 * np.quantile(paper[::4, ::4], 0.9), 40))
+    contrast: Floats = (paper - grey) / np.maximum(paper, darkest)
     return contrast
 
 

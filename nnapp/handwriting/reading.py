@@ -65,10 +65,15 @@ def read(network: Network, writing: Writing, steps: Steps = ALL_STEPS) -> Readin
         return Reading()
     images = np.array([framed(mark, writing.page, steps).ravel() for mark in writing.marks])
     found = _recognise(network, images, writing.marks)
-    if all(character.digit is None for character in found):
-        return Reading(found)
     symbols = ("?" if c.digit is None else str(c.digit) for c in found)
-    return Reading(found, "".join(map(str.__add__, writing.separators, symbols)))
+    lines = "".join(map(str.__add__, writing.separators, symbols)).split("\n")
+    return Reading(found, "\n".join(filter(_is_numeric, lines)) or None)
+
+
+def _is_numeric(line: str) -> bool:
+    """In a line of words, such as a heading, a few letters will always pass for digits."""
+    digits, others = sum(map(str.isdigit, line)), line.count("?")
+    return digits > 0 and others <= max(digits, 2)
 
 
 def read_pixels(network: Network, image: Floats) -> Reading:

@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from nnapp.errors import UserError
 from nnapp.storage.pixel_sets import is_square
@@ -47,19 +48,25 @@ def layout_of(lines: list[str]) -> Layout:
             separator = None if len(spaced) > 15 and all(map(is_number, spaced)) else ","
         cells = cells_of(line, separator)
         numbers = [cell for cell in cells if is_number(cell)]
-        if len(numbers) < max(16, len([*filter(None, cells)]) / 2) or _counts_up(numbers):
+        if len(numbers) < max(16, len([*filter(None, cells)]) / 2) or _is_numbering(numbers):
             continue
         above = [text for text in lines[:number] if len(cells_of(text, separator)) >= len(numbers)]
         header = next((text for text in above[::-1] if not is_blank(text.lstrip("#"))), None)
         names = cells_of(header.lstrip("# "), separator) if header else []
+        firsts = [cells_of(text, separator)[0] for text in lines[number:] if not is_blank(text)]
+        if is_square(len(numbers) - 2) and not names and _are_consecutive(firsts):
+            names = ["row"]
         return Layout(separator, number, header, *_columns(cells, [n.lower() for n in names]))
     raise UserError("has no rows of pixels: each row needs a number for every pixel")
 
 
-def _counts_up(numbers: list[str]) -> bool:
+def _is_numbering(numbers: list[str]) -> bool:
     """A header may simply number the columns."""
-    last = numbers[-15:-1]
-    return all(n.isdigit() for n in last) and [int(n) - int(last[0]) for n in last] == [*range(14)]
+    return _are_consecutive(numbers[-15:-1])
+
+
+def _are_consecutive(cells: list[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
 def _columns(cells: list[str], names: list[str]) -> tuple[list[int], str]:

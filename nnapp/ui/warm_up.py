@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnapp.ui.tasks import Line, Task
 
-_SLOW_IMPORTS = ("pyqtgraph", "nnapp.ui.train.tab", "scipy.linalg.blas", "nnapp.handwriting.blots",
+_SLOW_IMPORTS = ("pyqtgraph", "nnapp.ui.train.tab", "scipy.linalg.blas", "nnapp.handwriting.pictures",
                  "nnapp.storage.pictures", "nnapp.ui.inside.tab", "nnapp.ui.neurons.tab")  # fmt: skip
 
 

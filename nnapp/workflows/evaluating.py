@@ -41,7 +41,7 @@ def writing_of(sample: Sample) -> Writing:
 
 def writing_in_picture(picture: "Image.Image", source: Path) -> Writing:
     # Pillow and SciPy are slow to import, and drawings need neither.
-    from nnapp.handwriting.blots import writing_in
+    from nnapp.handwriting.pictures import writing_in
 
     try:
         return writing_in(picture)

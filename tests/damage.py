@@ -1,0 +1,65 @@
+"""Cut short and corrupt a file of each format, with memory capped. Run by test_safety.py."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from made_files import data_files, handwriting_files, network_files
+
+from nnapp.errors import UserError
+from nnapp.storage import my_digits, preferences, runs
+from nnapp.storage.home import home
+from nnapp.storage.networks import load_model
+from nnapp.storage.resources import mnist_part
+from nnapp.workflows.evaluating import predict
+from nnapp.workflows.opening import kind_of
+
+
+def damaged(content, rng):
+    content, place = bytearray(content), int(len(content) * rng.random() ** 3)
+    way = rng.integers(4)
+    if way == 0:
+        return content[:place]
+    if way == 1:
+        return content[:place] + content[place + rng.integers(1, 20) :]
+    for _ in range(rng.integers(1, 4)):
+        byte = rng.integers(256) if way == 2 else rng.choice(list(b'09-,"[}e\n\xff'))
+        content[int(len(content) * rng.random() ** 3)] = byte
+    return content
+
+
+def main(folder, cases):
+    network, rng, outcomes = load_model("classic").network, np.random.default_rng(0), Counter()
+    others = data_files(folder, mnist_part("test")[:5]) + handwriting_files(folder)
+    readers = {path: lambda path: list(predict(network, path)) for path in others}
+    readers |= dict.fromkeys(network_files(folder), load_model)
+    for path in sorted(home().rglob("*.json*")):
+        readers[path] = lambda _: (
+            runs.load_all(),
+            my_digits.load_all(),
+            preferences.load_preferences(),
+        )
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))
+    for path, reader in readers.items():
+        whole = path.read_bytes()
+        reader(path)
+        for _ in range(cases):
+            path.write_bytes(damaged(whole, rng))
+            try:
+                kind_of(path)
+                reader(path)
+                outcomes["read"] += 1
+            except UserError as error:
+                assert "\n" not in str(error)
+                assert str(folder) in str(error)
+                outcomes["refused"] += 1
+        path.write_bytes(whole)
+    print(outcomes["read"], outcomes["refused"])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))

@@ -1,0 +1,105 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from samples import photographed, picture_of, strokes_of
+
+from nnapp.errors import UserError
+from nnapp.workflows.evaluating import evaluate, predict
+
+
+@pytest.fixture
+def text_of(handwriting, tmp_path):
+    def read(picture, name="picture.png", **options):
+        picture.save(tmp_path / name, **options)
+        ((_, reading),) = predict(handwriting, tmp_path / name)
+        return reading.text
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {}, {"ink": "white", "paper": "black"}, {"ink": "yellow"}, {"ink": "#ddd"},
+        {"ink": "red", "paper": "#00821e"}, {"height": 400, "width": 1}, {"height": 120, "width": 24},
+        {"height": 18}, {"size": (1920, 1080), "height": 40},
+        {"mode": "RGBA", "paper": (0, 0, 0, 0)},
+        {"mode": "RGBA", "paper": (255, 255, 255, 0), "ink": "white"},
+    ],
+    ids=str,
+)  # fmt: skip
+def test_any_ink_on_any_paper(text_of, style):
+    assert text_of(picture_of(strokes_of("2530", pitch=1), **style)) == "2530"
+
+
+@pytest.mark.parametrize("digit", "0123456789")
+def test_a_fat_digit_cropped_tight(text_of, digit):
+    picture = picture_of(strokes_of(digit), 100, 16, "white", "black")
+    assert text_of(picture.crop(picture.getbbox()).point(lambda level: 255 - level)) == digit
+
+
+def test_exif_rotation_cmyk_and_sixteen_bits(text_of):
+    picture, exif = picture_of(strokes_of("47")), Image.Exif()
+    exif[0x0112] = 6
+    assert text_of(picture.rotate(90, expand=True), "turned.JPG", exif=exif) == "47"
+    assert text_of(picture.convert("CMYK"), "print.jpg") == "47"
+    assert text_of(Image.fromarray(np.asarray(picture.convert("L"), np.uint16) * 257)) == "47"
+
+
+@pytest.mark.parametrize(("colour", "squared"), [("#9bd", False), ("#9bd", True), ("#333", False)])
+def test_ruled_paper(text_of, colour, squared):
+    paper = Image.new("RGB", (700, 500), "white")
+    for place in range(-50, 750, 47):
+        ImageDraw.Draw(paper).line([(0, place), (700, place + 25)], colour, 2)
+        if squared:
+            ImageDraw.Draw(paper).line([(place, 0), (place - 18, 500)], colour, 2)
+    ink = picture_of(strokes_of("3860"), 90, size=paper.size)
+    assert text_of(photographed(Image.fromarray(np.minimum(paper, ink)))) == "3860"
+
+
+@pytest.mark.parametrize("desk", [60, 140])
+def test_a_sloping_page_on_a_desk(text_of, desk):
+    rng = np.random.default_rng(desk)
+    text = "\n".join("".join(map(str, rng.integers(10, size=18))) for _ in range(12))
+    sheet = picture_of(strokes_of(text), 48, size=(1000, 1200), ink="navy", mode="RGBA")
+    grain = Image.fromarray(rng.normal(desk, 14, (300, 12)).astype(np.uint8))
+    photo = grain.resize((1350, 1500), Image.Resampling.BICUBIC).convert("RGB")
+    sheet = sheet.rotate(6, Image.Resampling.BICUBIC, expand=True)
+    photo.paste(sheet, (110, 100), sheet)
+    assert text_of(photographed(photo), "page.jpg") == text
+
+
+def test_digits_that_touch_are_parted(text_of):
+    strokes = strokes_of("38") + [s + np.array([180, 0]) for s in strokes_of("50", pitch=0.66)]
+    assert text_of(picture_of(strokes)) == "3850"
+
+
+@pytest.mark.parametrize("size", [(1, 1), (400, 300), (3000, 2), (2, 3000)])
+def test_blank_paper_is_no_digit(text_of, size):
+    assert text_of(photographed(Image.new("RGB", size, "white"))) is None
+
+
+def test_a_huge_picture_is_refused(text_of):
+    with pytest.raises(UserError, match="limit is 100 megapixels"):
+        text_of(Image.new("1", (10_001, 10_000)))
+
+
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("drawings/pendigits-test.jsonl", 0.99), ("drawings/mfrdb.jsonl", 0.98),
+        ("drawings/letters.jsonl", 0.9), ("drawings/numbers.jsonl", 0.95),
+        ("drawings/awkward.jsonl", 1), ("images/everyday", 1), ("images/drawn", 0.98),
+        ("images/scans", 0.98), ("images/photos", 0.98),
+    ],
+)  # fmt: skip
+def test_other_peoples_handwriting(handwriting, shared, name, least):
+    assert evaluate(handwriting, shared / name).accuracy >= least
+
+
+def test_photographed_pages(handwriting, shared):
+    for name, lines in json.loads((shared / "pages/labels.json").read_text()).items():
+        ((_, reading),) = predict(handwriting, shared / "pages" / name)
+        assert reading.text.split("\n") == lines

@@ -1,0 +1,59 @@
+"""Kill a process at random moments while it saves, and look for losses. Run by test_safety.py."""
+
+import multiprocessing
+import random
+import sys
+import time
+
+import numpy as np
+
+from nnapp.learning.data import DataSet
+from nnapp.learning.settings import Settings
+from nnapp.storage import my_digits, runs
+from nnapp.storage.drawings import Drawing
+from nnapp.storage.home import home
+from nnapp.storage.model import Model
+from nnapp.storage.networks import load_model, save_model
+from nnapp.storage.resources import mnist_part
+from nnapp.workflows.recording import Recorded, record
+
+
+def save_for_ever(digits, pipe):
+    run = runs.Run([runs.Stage(Settings(epochs=10_000))])
+    runs.save_description(run)
+    for event in record(run, DataSet(digits, digits, digits)):
+        if isinstance(event, Recorded):
+            save_model(Model("", event.in_memory[event.figures.epoch]), home("network.npz"))
+            name = my_digits.save(Drawing([np.zeros((50, 2))], "1"))
+            pipe.send((run.id, event.figures.epoch, name))
+
+
+def main(kills):
+    import scipy.linalg  # noqa: F401  (once, so that each forked child starts at once)
+
+    digits, rng, epochs, names = mnist_part("test")[:20], random.Random(0), {}, set()
+    for _ in range(kills):
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        child = multiprocessing.Process(target=save_for_ever, args=(digits, sender))
+        child.start()
+        saved = [receiver.recv()]
+        time.sleep(rng.uniform(0, 0.03))
+        child.kill()
+        child.join()
+        while receiver.poll():
+            saved.append(receiver.recv())
+        epochs[saved[-1][0]] = saved[-1][1]
+        names |= {name for _, _, name in saved}
+        assert load_model(home("network.npz")).network.shape == "784-30-10"
+    (found, run_problems), (drawings, drawing_problems) = runs.load_all(), my_digits.load_all()
+    assert run_problems + drawing_problems == []
+    assert names <= drawings.keys()
+    assert {run.id for run in found} == epochs.keys()
+    for run in found:
+        assert run.checkpoints[-1] == len(run.curve) - 1 >= epochs[run.id]
+        assert all(run.network(epoch).is_finite() for epoch in run.checkpoints)
+    print(f"{kills} kills lost none of {len(found)} runs and {len(names)} drawings")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

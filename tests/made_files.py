@@ -1,0 +1,59 @@
+"""Small files of each kind that the app reads."""
+
+import gzip
+import json
+
+import numpy as np
+from samples import picture_of, strokes_of
+from scipy.io import savemat
+
+from nnapp.learning.settings import Settings
+from nnapp.learning.training import new_network
+from nnapp.storage.model import Model
+from nnapp.storage.networks import save_model
+
+
+def idx_bytes(array):
+    return bytes([0, 0, 8, array.ndim]) + np.array(array.shape, ">u4").tobytes() + array.tobytes()
+
+
+def table_text(digits, separator=","):
+    rows = np.column_stack([digits.labels, digits.pixels])
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def drawings_text(texts):
+    records = ({"label": t, "strokes": [s.round().tolist() for s in strokes_of(t)]} for t in texts)
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def data_files(folder, digits):
+    images = digits.pixels.reshape(-1, 28, 28)
+    (folder / "set.csv").write_text(table_text(digits))
+    np.savez_compressed(folder / "set.npz", x_train=images / 255, y_train=np.eye(10)[digits.labels])
+    columns = images.transpose(0, 2, 1).reshape(len(images), -1) / 255
+    savemat(
+        folder / "set.mat", {"X": columns, "y": np.where(digits.labels, digits.labels, 10)[:, None]}
+    )
+    for name, pack, end in (("a", bytes, ""), ("b", gzip.compress, ".gz")):
+        (folder / f"{name}-images-idx3-ubyte{end}").write_bytes(pack(idx_bytes(images)))
+        (folder / f"{name}-labels-idx1-ubyte{end}").write_bytes(pack(idx_bytes(digits.labels)))
+    names = ["set.csv", "set.npz", "set.mat", "a-images-idx3-ubyte", "b-images-idx3-ubyte.gz"]
+    return [folder / name for name in names]
+
+
+def network_files(folder):
+    paths = [folder / f"network{suffix}" for suffix in (".npz", ".json", ".mat")]
+    for path in paths:
+        save_model(Model("", new_network(Settings(hidden=(3,), image_size=4)), Settings()), path)
+    text = "# name: Theta1\n# type: matrix\n# rows: 10\n# columns: 17\n" + (" 0.5" * 17 + "\n") * 10
+    (folder / "text.mat").write_text(text)
+    return [*paths, folder / "text.mat"]
+
+
+def handwriting_files(folder):
+    (folder / "drawings.jsonl").write_text(drawings_text(["7", "42"]))
+    pictures = [folder / f"seven.{end}" for end in ("png", "jpg", "gif", "bmp", "webp", "tiff")]
+    for path in pictures:
+        picture_of(strokes_of("7"), 24).save(path)
+    return [folder / "drawings.jsonl", *pictures]

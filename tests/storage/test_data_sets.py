@@ -1,0 +1,134 @@
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+from made_files import data_files, drawings_text, idx_bytes, table_text
+from samples import picture_of, strokes_of
+
+from nnapp.errors import UserError
+from nnapp.storage.datasets import load_data
+from nnapp.storage.resources import mnist
+from nnapp.workflows.data import training_data
+from nnapp.workflows.evaluating import Tally, evaluate
+
+DIGITS = mnist().validation[:230]
+NAMES = [f"pixel{n}" for n in range(784)]
+
+
+def assert_holds_the_digits(found):
+    assert (found.digits.pixels == DIGITS.pixels).all()
+    assert (found.digits.labels == DIGITS.labels).all()
+
+
+def table(header=None, row=lambda n, label, pixels: [label, *pixels], separator=",", end="\n"):
+    rows = [row(n, DIGITS.labels[n], DIGITS.pixels[n].tolist()) for n in range(len(DIGITS))]
+    return "".join(separator.join(map(str, r)) + end for r in [header] * bool(header) + rows)
+
+
+def commas(pixels, quote=""):
+    return [quote + f"{p / 255:.4f}".replace(".", ",") + quote for p in pixels]
+
+
+TABLES = {
+    "header": lambda: table(["label", *NAMES]),
+    "label last": lambda: table(None, lambda n, y, x: [*x, y]),
+    "label named in the middle": lambda: table(
+        [*NAMES[:9], " Class ", *NAMES[9:]], lambda n, y, x: [*x[:9], y, *x[9:]]
+    ),
+    "pandas": lambda: table(["", *range(784), "target"], lambda n, y, x: [n, *x, float(y)]),
+    "numbered columns": lambda: table([*range(785)]),
+    "R": lambda: table(
+        ['""', *(f'"V{n}"' for n in range(1, 786))], lambda n, y, x: [f'"{n}"', y, *x]
+    ),
+    "row numbers": lambda: table(None, lambda n, y, x: [n + 1, y, *x]),
+    "tabs and old line ends": lambda: table(separator="\t", end="\r"),
+    "spaces": lambda: table(separator="  "),
+    "unit scale": lambda: table(None, lambda n, y, x: [y, *(f"{p / 255:.5e}" for p in x)]),
+    "decimal commas": lambda: table(None, lambda n, y, x: [y, *commas(x)], ";", "\r\n"),
+    "quoted commas": lambda: table(None, lambda n, y, x: [y, *commas(x, '"')]),
+    "title and gaps": lambda: (
+        "\ufeffDigits, année 2\n,,,\n\n" + table(["LABEL", *NAMES], end=",\n\n")
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_tables_as_people_save_them(tmp_path, kind):
+    (tmp_path / "données.CSV").write_bytes(TABLES[kind]().encode())
+    assert_holds_the_digits(load_data(tmp_path / "données.CSV"))
+
+
+def test_every_format_gives_the_same_digits(tmp_path):
+    for path in data_files(tmp_path, DIGITS):
+        assert_holds_the_digits(load_data(path))
+
+
+def test_an_idx_folder_is_scored_on_its_test_part(tmp_path, classic):
+    for part, digits in (("train", DIGITS), ("t10k", DIGITS[:40])):
+        (tmp_path / f"{part}-images.idx3-ubyte").write_bytes(idx_bytes(digits.pixels))
+        (tmp_path / f"{part}-labels.idx1-ubyte").write_bytes(idx_bytes(digits.labels))
+    assert evaluate(classic, tmp_path).count == 40
+    data = training_data(tmp_path, 1)
+    assert (len(data.train), len(data.validation), len(data.test)) == (207, 23, 40)
+
+
+def test_a_picture_folder(tmp_path, handwriting):
+    for label, text in (("3", "3"), ("8", "8"), ("None", "K"), ("1", "7")):
+        (tmp_path / label).mkdir()
+        (tmp_path / label / "Thumbs.db").write_text("not a picture")
+        picture_of(strokes_of(text)).save(tmp_path / label / "a.PNG")
+    assert evaluate(handwriting, tmp_path) == Tally(4, 3)
+
+
+def test_drawings_however_they_are_laid_out(tmp_path, handwriting):
+    text = drawings_text(["7", "42"])
+    as_list = json.dumps([json.loads(line) for line in text.splitlines()], indent=2)
+    for form in (text, "\ufeff" + text.upper().replace("\n", "\r\n\r\n"), as_list):
+        (tmp_path / "d.jsonl").write_bytes(form.encode())
+        assert evaluate(handwriting, tmp_path / "d.jsonl") == Tally(2, 2)
+
+
+ROWS = table_text(DIGITS[:3])
+BAD = [
+    ("a.csv", ROWS + "11" + ",0" * 784, "image 4 the label 11, and labels must be 0 to 9"),
+    ("a.csv", ROWS + "1" + ",0" * 500, "line 4 has 501 values, and 785 are needed"),
+    ("a.csv", ROWS + "1" + ",0" * 785, "line 4 does not have the same columns"),
+    ("a.csv", ROWS + "1,x" + ",0" * 783, "line 4 has 'x' in column 2"),
+    ("a.csv", ROWS + "1" + ",300" * 784, "must be 0..1 or 0..255"),
+    ("a.csv", "1" + ",0" * 699, "700 columns"),
+    ("a.csv", "0" + ",0" * 783, "has no labels"),
+    ("a.csv", "", "is empty"),
+    ("a.jsonl", '{"strokes": []}\n{"label": "x", "strokes": []}', "line 2 has the label 'x'"),
+    ("a.jsonl", '{"strokes": [[[0, NaN]]]}', "not a list of"),
+    ("a.jsonl", '{"version": 9, "strokes": []}', "newer Digit Lab"),
+    ("a.jsonl", json.dumps({"strokes": [[[0, 0]] * 200_001]}), "more than 200,000 points"),
+    ("mnist.pkl.gz", pickle.dumps([1]), "never loaded.*MNIST.*built in"),
+    ("x-images-idx3-ubyte", b"\0\0\x08\x03", "needs an IDX labels file"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "message"), BAD, ids=[case[2] for case in BAD])
+def test_bad_input_is_named(tmp_path, classic, name, content, message):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    with pytest.raises(UserError, match=f"{name}: .*{message}"):
+        evaluate(classic, tmp_path / name)
+
+
+def test_sizes_past_the_limits_are_refused_unread(tmp_path):
+    header = bytes([0, 0, 8, 3]) + np.array([10**6, 64, 64], ">u4").tobytes()
+    for kind in ("images", "labels"):
+        (tmp_path / f"x-{kind}-ubyte").write_bytes(header)
+    with pytest.raises(UserError, match="unpacks to 4,096 MB"):
+        load_data(tmp_path)
+    with zipfile.ZipFile(tmp_path / "big.npz", "w") as archive:
+        archive.writestr("x_train.npy", b"")
+        archive.infolist()[0].file_size = 3 * 10**9
+    with pytest.raises(UserError, match="unpacks to 3,000 MB"):
+        load_data(tmp_path / "big.npz")
+
+
+@pytest.mark.parametrize("name", ["kaggle_sample.csv", "mnist_train_100.csv"])
+def test_other_peoples_tables(shared, handwriting, name):
+    assert evaluate(handwriting, shared / "files" / name).correct >= 98

@@ -1,0 +1,114 @@
+import pytest
+from driving import draw, settle, show_tab, train
+from made_files import table_text
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+from samples import strokes_of
+from stress import stress
+
+from nnapp.learning.settings import Settings
+from nnapp.learning.training import new_network
+from nnapp.storage.model import Model
+from nnapp.storage.networks import save_model
+from nnapp.ui.data_preview import DataPreview
+
+TABS = ["Draw", "Train", "Inside", "Neurons", "My digits"]
+
+
+def test_public_names_are_unique_and_every_control_is_described(window):
+    for name in TABS:
+        show_tab(window, name)
+    for name in ("tabs", "canvas", "answer", "clear", "start", "stop", "curve"):
+        assert len(window.findChildren(QWidget, name)) == 1
+    for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider, QAbstractSpinBox):
+        for control in window.tabs.findChildren(kind):
+            if not isinstance(control.parent(), QTabBar | QAbstractSpinBox):
+                assert control.toolTip()
+                assert control.accessibleName()
+
+
+@pytest.mark.parametrize(("scale", "size"), [(1, (1024, 640)), (1.5, (1280, 720))])
+def test_every_tab_fits_a_small_screen(window, scale, size):
+    window.set_text_scale(scale)
+    for name in TABS:
+        show_tab(window, name)
+        window.resize(*size)
+        settle(window)
+        assert window.size().toTuple() == size, name
+
+
+def test_it_remembers_its_size_text_and_network_and_opens_on_draw(open_window):
+    window = open_window()
+    window.picker.box.setCurrentText("classic")
+    QTest.keySequence(window, "Ctrl+=")
+    show_tab(window, "Neurons")
+    settle(window)
+    window.close()
+    again = open_window()
+    assert (again.state.model.name, again.tabs.currentIndex()) == ("classic", 0)
+    assert again.font().pointSizeF() > window.font().pointSizeF() / 1.01 > 0
+    assert again._preferences.width == window.width()
+
+
+def test_damaged_settings_are_reported_and_left_alone(open_window, home):
+    home.mkdir()
+    (home / "settings.json").write_text('{"version": 7}')
+    window = open_window()
+    assert "settings.json: was saved by a newer" in window.banner.text.text()
+    window.close()
+    assert (home / "settings.json").read_text() == '{"version": 7}'
+
+
+def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_path):
+    save_model(Model("", new_network(Settings(hidden=(25,), image_size=20))), tmp_path / "<i>.mat")
+    window.files.open(tmp_path / "<i>.mat")
+    settle(window)
+    assert "<i>.mat reads" in window.banner.text.text()
+    assert "near chance" in window.banner.text.text()
+    show_tab(window, "Train").from_current.click()
+    train(window, epochs=2)
+    settle(window)
+    window.train.run_list.draw.click()
+    draw(window.draw.canvas, strokes_of("3"))
+    assert (window.state.reading.text, window.state.character.image.shape) == ("3", (20, 20))
+    assert show_tab(window, "Inside").diagram.scene.image.shape == (20, 20)
+    window.files.save(tmp_path / "better.npz")
+    settle(window)
+    window.files.open(tmp_path / "better.npz")
+    settle(window)
+    assert window.picker.facts.text().startswith("400-25-10 · 9")
+
+
+def test_a_data_set_is_previewed_scored_and_trained_on(window, tmp_path, little):
+    (tmp_path / "set.csv").write_text(table_text(little.validation))
+    window.files.open(tmp_path / "set.csv")
+    settle(window)
+    preview = window.findChild(DataPreview)
+    assert (preview.summary.text(), preview.gallery.count) == ("set.csv: 500 images of 28×28.", 200)
+    preview.score.click()
+    settle(window)
+    assert "of 500 right" in preview.verdict.text()
+    preview.train.click()
+    assert train(window, epochs=1).data == str((tmp_path / "set.csv").resolve())
+
+
+def test_a_bad_file_gets_a_message_and_changes_nothing(window, tmp_path):
+    draw(window.draw.canvas, strokes_of("3"))
+    for name in ("bad.png", "bad.npz", "bad.json", "bad.csv", "bad.pkl"):
+        (tmp_path / name).write_text("nonsense")
+        window.files.open(tmp_path / name)
+        settle(window)
+        assert name in window.banner.text.text()
+    assert (window.state.reading.text, window.state.model.name) == ("3", "handwriting")
+
+
+def test_random_actions(open_window, tmp_path):
+    assert stress(open_window, tmp_path, actions=1000, seed=0) == 1000
