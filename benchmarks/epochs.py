@@ -8,6 +8,7 @@ from statistics import median
 import numpy as np
 
 import peers
+from measuring import seconds
 from nnapp.learning.cores import use_one_blas_thread
 from nnapp.learning.learner import Learner
 from nnapp.learning.settings import Settings
@@ -23,12 +24,6 @@ PEERS = {
     "PyTorch": [partial(peers.torch_epoch, threads=n) for n in (1, 2)],
     "scikit-learn": [partial(peers.sklearn_epoch, threads=n) for n in (1, 2)],
 }
-
-
-def seconds(run):
-    began = time.perf_counter()
-    run()
-    return time.perf_counter() - began
 
 
 def our_epoch(settings, digits):

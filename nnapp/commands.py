@@ -16,7 +16,7 @@ from nnapp.storage.model import Keeper, Model
 from nnapp.storage.networks import caveat, check_destination, save_model
 from nnapp.workflows import evaluating
 from nnapp.workflows.data import training_data
-from nnapp.workflows.opening import open_model
+from nnapp.workflows.mismatch import open_model
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -47,7 +47,10 @@ def evaluate(arguments: Namespace) -> int:
     network = _opened(arguments.model).network
     with _bar(1) as bar:
         tally = evaluating.evaluate(network, arguments.data, lambda done: bar.update(done - bar.n))
-    print(json.dumps({**asdict(tally), "accuracy": tally.accuracy}) if arguments.json else tally)
+    figures = {"count": tally.count, "correct": tally.correct, "accuracy": tally.accuracy}
+    print(json.dumps(figures) if arguments.json else tally)
+    if tally.remark:
+        _tell(tally.remark)
     return 0
 
 

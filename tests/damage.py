@@ -5,15 +5,15 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from made_files import data_files, handwriting_files, network_files
 
+from made_files import data_files, handwriting_files, network_files
 from nnapp.errors import UserError
 from nnapp.storage import my_digits, preferences, runs
 from nnapp.storage.home import home
+from nnapp.storage.kinds import kind_of
 from nnapp.storage.networks import load_model
 from nnapp.storage.resources import mnist_part
 from nnapp.workflows.evaluating import predict
-from nnapp.workflows.opening import kind_of
 
 
 def damaged(content, rng):

@@ -13,6 +13,9 @@ def clutter_among(blots: list[Blot], width: float, height: float) -> list[Blot]:
     lines = sorted((blot for blot in blots if blot.is_line), key=lambda blot: -blot.box.size)
     boxes = np.array([blot.box for blot in lines]).reshape(-1, 4)
     around = {b for b in lines[:200] if _is_frame(b, boxes) or _is_underline(b, boxes)}
+    if len(lines) > 3 and lines[0].box.size > max(0.55 * height, 3 * lines[1].box.size):
+        binding = lines[3].box.size > lines[0].box.size / 10 and _is_straight(lines[0])
+        around |= {lines[0]} if binding else set()
     inner = [blot for blot in lines if blot not in around and not at_edge(blot.box)]
     if not inner:
         return list(around)
@@ -25,6 +28,8 @@ def clutter_among(blots: list[Blot], width: float, height: float) -> list[Blot]:
 
     def is_clutter(blot: Blot) -> bool:
         box = blot.box
+        if not blot.is_line and blot.width > 2.2 * pen and box.size < 1.5 * size:
+            return True  # a punched hole, or an icon
         if not at_edge(box):
             return len(large) > 1 and box.size > 3 * size and _is_straight(blot)
         if _enters(blot, middle):  # it may be a digit that fills the picture
@@ -53,7 +58,7 @@ def _is_underline(blot: Blot, boxes: np.ndarray) -> bool:
     middle = (left + right) / 2
     tall = (bottom - top > box.height) & (bottom - top < box.width / 1.2)
     spanned = np.count_nonzero(tall & (middle > box.left) & (middle < box.right))
-    return box.width > 5 * box.height and spanned >= 2
+    return bool(box.width > 5 * box.height and spanned >= 2)
 
 
 def _is_straight(blot: Blot) -> bool:

@@ -35,7 +35,7 @@ def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
 def line_width(ink: Mask) -> float:
     """A long line's area is its width times half of its outline."""
     steps = np.count_nonzero(ink[1:] != ink[:-1]) + np.count_nonzero(ink[:, 1:] != ink[:, :-1])
-    outline = max(steps, 1) * np.pi / 4  # a staircase is longer than the slope it follows
+    outline = (steps or 1) * np.pi / 4  # a staircase is longer than the slope it follows
     return float(2 * np.count_nonzero(ink) / outline)
 
 

@@ -1,21 +1,18 @@
 """Opening any kind of data set, chosen by its name and contents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nnapp.errors import UserError
 from nnapp.storage import limits
 from nnapp.storage.array_sets import read_course, read_keras
 from nnapp.storage.drawings import Drawing, read_drawings
-from nnapp.storage.files import reading
-from nnapp.storage.idx import is_idx, read_idx
-from nnapp.storage.pixel_sets import PixelSet, Report, silent
+from nnapp.storage.files import FileError, reading
+from nnapp.storage.idx import idx_files, read_idx
+from nnapp.storage.kinds import DRAWINGS_SUFFIXES, PICTURE_SUFFIXES, is_table, kind_of
+from nnapp.storage.pixel_sets import PixelSet, Report, at_full_brightness, silent
 from nnapp.storage.tables import read_table
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
-DRAWINGS_SUFFIXES = (".jsonl", ".ndjson", ".json")
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp",
-                    ".heic", ".heif", ".avif", ".pbm", ".pgm", ".ppm", ".ico")  # fmt: skip
 _FOLDER_LABELS = {**{str(digit): str(digit) for digit in range(10)}, "none": None}
 
 
@@ -27,29 +24,29 @@ class Sample:
     content: Drawing | Path
     label: str | None = None
     labelled: bool = True
-
-
-def is_data_set(path: Path) -> bool:
-    suffixes = (*TABLE_SUFFIXES, *DRAWINGS_SUFFIXES, ".npz", ".mat")
-    return path.is_dir() or is_idx(path) or path.suffix.lower() in suffixes
+    is_test: bool = False  # it lies in a folder set aside for testing
 
 
 def load_data(path: Path, report: Report = silent) -> PixelSet | list[Sample]:
-    suffix = path.suffix.lower()
+    if (kind := kind_of(path)) != "data":
+        what = "a network, not" if kind == "network" else "not"
+        raise FileError(path, f"is {what} a data set (CSV, IDX, .npz, .mat, .jsonl or a folder)")
     with reading(path, "a data set", limits.FILE_BYTES):
-        if path.is_dir():
-            return _folder(path, report)
-        if suffix in TABLE_SUFFIXES:
-            return read_table(path, report)
-        if suffix in DRAWINGS_SUFFIXES:
-            return _drawings(path)
-        if suffix == ".npz":
-            return read_keras(path)
-        if suffix == ".mat":
-            return read_course(path)
-        if is_idx(path):
-            return read_idx(path, report)
-        raise UserError("is not a data set: use CSV, IDX, .npz, .mat, .jsonl or a picture folder")
+        content = _read(path, report)
+        return at_full_brightness(content) if isinstance(content, PixelSet) else content
+
+
+def _read(path: Path, report: Report) -> PixelSet | list[Sample]:
+    suffix = path.suffix.lower()
+    if path.is_dir():
+        return read_idx(path, report) if idx_files(path) else _folder(path)
+    if is_table(path):
+        return read_table(path, report)
+    if suffix in DRAWINGS_SUFFIXES:
+        return _drawings(path)
+    if suffix in (".npz", ".mat"):
+        return read_keras(path) if suffix == ".npz" else read_course(path)
+    return read_idx(path, report)
 
 
 def _drawings(path: Path) -> list[Sample]:
@@ -59,20 +56,30 @@ def _drawings(path: Path) -> list[Sample]:
     ]
 
 
-def _folder(folder: Path, report: Report) -> PixelSet | list[Sample]:
+def _folder(folder: Path) -> list[Sample]:
+    samples = _samples_in(folder)
+    for part in filter(Path.is_dir, _visible(folder)):
+        if part.name.lower() in ("train", "training", "test", "testing"):
+            is_test = part.name.lower().startswith("test")
+            samples += [replace(sample, is_test=is_test) for sample in _samples_in(part)]
+    if not samples:
+        raise UserError("holds no IDX files, drawings or pictures")
+    return samples
+
+
+def _samples_in(folder: Path) -> list[Sample]:
     entries = _visible(folder)
-    if any(map(is_idx, entries)):
-        return read_idx(folder, report)
     samples = [s for file in entries if file.suffix.lower() == ".jsonl" for s in _drawings(file)]
     for inner in filter(Path.is_dir, entries):
-        pictures = [file for file in _visible(inner) if file.suffix.lower() in PICTURE_SUFFIXES]
-        name = inner.name.strip().lower()
+        pictures, name = _pictures(inner), inner.name.strip().lower()
         if pictures and name not in _FOLDER_LABELS:
             raise UserError(f"has pictures in {inner.name!r}, and labels must be 0 to 9 or none")
         samples += [Sample(str(file), file, _FOLDER_LABELS[name]) for file in pictures]
-    if not samples:
-        raise UserError("holds no IDX files, drawings, or picture folders named 0 to 9")
-    return samples
+    return samples or [Sample(str(file), file, labelled=False) for file in _pictures(folder)]
+
+
+def _pictures(folder: Path) -> list[Path]:
+    return [file for file in _visible(folder) if file.suffix.lower() in PICTURE_SUFFIXES]
 
 
 def _visible(folder: Path) -> list[Path]:

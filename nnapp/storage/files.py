@@ -107,7 +107,10 @@ def read_npz(path: Path, limit: int) -> dict[str, Any]:
             return dict(arrays)
         except ValueError as error:
             if "allow_pickle" in str(error):
-                raise UserError(PICKLE_REFUSAL) from error
+                raise UserError(
+                    "has an array of Python objects, which is a pickle and so is never loaded. "
+                    "Save it again as numbers, with .astype(float)."
+                ) from error
             raise
 
 

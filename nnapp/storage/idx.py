@@ -21,12 +21,22 @@ def is_idx(path: Path) -> bool:
     return bool(re.search(r"idx\d|ubyte|\.idx", path.name.lower())) and path.is_file()
 
 
+def idx_files(folder: Path) -> list[Path]:
+    """Those in a folder or, as unpacking and torchvision leave them, in the folders just inside."""
+    for pattern in ("[!.]*", "[!.]*/*ubyte*", "*/raw/*ubyte*"):
+        if found := sorted(filter(is_idx, folder.glob(pattern))):
+            return found
+    return []
+
+
 def read_idx(path: Path, report: Report) -> PixelSet:
     """A folder, or either file of a pair whose names differ by "images" and "labels"."""
-    files = {_role(file): file for file in sorted((path if path.is_dir() else path.parent).iterdir())
-             if is_idx(file) and not file.name.startswith(".")}  # fmt: skip
+    files = {_role(file): file for file in idx_files(path if path.is_dir() else path.parent)}
     if not path.is_dir():
         files[_role(path)] = path
+        if (_role(path)[0], "labels") not in files:
+            images = _array(path, report)
+            return PixelSet(as_digits(images, np.zeros(len(images))), labelled=False)
     parts = sorted({part for part, _ in files}) if path.is_dir() else [_role(path)[0]]
     tests = [part for part in parts if re.search("test|t10k", part)]
     others = [part for part in parts if part not in tests]

@@ -6,7 +6,6 @@ from typing import IO, Any
 
 import numpy as np
 
-from nnapp.errors import UserError
 from nnapp.learning.network import Network
 from nnapp.storage import limits
 from nnapp.storage.files import check_version, read_npz
@@ -17,8 +16,6 @@ VERSION = 1
 
 def read(path: Path) -> Model:
     arrays = read_npz(path, limits.NETWORK_FILE_BYTES)
-    if "header" not in arrays:
-        raise UserError("is not a Digit Lab network: it has no header")
     header = json.loads(arrays["header"].tobytes())
     check_version(header.get("version"), VERSION)
     thetas = [arrays[f"theta_{layer + 1}"] for layer in range(header["layers"])]

@@ -15,6 +15,7 @@ from nnapp.learning.settings import SPECS, size_problem
 from nnapp.storage import limits
 from nnapp.storage.files import FileError, check_writable, make_folder, reading, writing
 from nnapp.storage.home import home
+from nnapp.storage.kinds import kind_of
 from nnapp.storage.model import Model
 from nnapp.storage.resources import BUILT_IN_NETWORKS, resource
 
@@ -34,6 +35,8 @@ def load_model(source: str | Path = BUILT_IN_NETWORKS[0]) -> Model:
     with reading(path, "a network", limits.NETWORK_FILE_BYTES):
         if path.suffix.lower() not in READABLE:
             raise UserError(f"is not a network that can be opened: use {', '.join(READABLE)}")
+        if _holds_data(path):
+            raise UserError("is not a network: it has no weights, and may be a data set")
         model: Model = import_module(f"nnapp.storage.{FORMATS[path.suffix.lower()]}").read(path)
         return replace(model, network=_checked(model.network))
 
@@ -46,7 +49,7 @@ def save_model(model: Model, path: Path) -> None:
 
 def save_taught(model: Model) -> Path:
     """Keep a network in the user's folder, under a name that no other has."""
-    name = re.sub(r"[^\w +-]+", "_", model.name)[:80]
+    name = re.sub(r"[^\w ,.+-]+", "_", model.name)[:80]
     paths = (home("networks", f"{name}{f' {n}' * (n > 1)}.npz") for n in count(1))
     path = next(path for path in paths if not path.exists())
     make_folder(path.parent)
@@ -65,6 +68,8 @@ def check_destination(path: Path, network: Network) -> None:
         raise FileError(path, f"must end in one of {', '.join(FORMATS)}")
     if path.exists() and path.resolve().parent == resource("networks").resolve():
         raise FileError(path, "is a built-in network, and those are never overwritten")
+    if _holds_data(path):
+        raise FileError(path, "is a data set, which a network is never saved over")
     others = sorted(set(network.functions) - {"sigmoid"})
     if others and suffix in (".json", ".mat"):
         raise FileError(
@@ -75,6 +80,13 @@ def check_destination(path: Path, network: Network) -> None:
     if suffix == ".onnx" and not find_spec("onnx"):
         raise FileError(path, "writing ONNX needs the onnx package: pip install onnx")
     check_writable(path)
+
+
+def _holds_data(path: Path) -> bool:
+    try:
+        return path.is_file() and kind_of(path) == "data"
+    except UserError:
+        return False
 
 
 def caveat(network: Network, path: Path) -> str:

@@ -92,3 +92,17 @@ def as_digits(images: Any, labels: Any) -> Digits:
     if len(labels) != len(images):
         raise UserError(f"has {len(images):,} images but {len(labels):,} labels")
     return Digits(as_pixels(images.reshape(len(images), -1), is_unit_scale(images)), labels)
+
+
+def at_full_brightness(found: PixelSet) -> PixelSet:
+    """Some sets count ink from 0 to 16. Anything else so dim has been scaled in an unknown way."""
+    brightest = int(found.digits.pixels.max())
+    if brightest in (15, 16):
+        for part in filter(None, (found.digits, found.test)):
+            part.pixels[:] = as_pixels(part.pixels / brightest, True)
+    elif 0 < brightest < 15:
+        raise UserError(
+            f"has pixels that only reach about {brightest}, as if they had been normalised. "
+            "They must be 0..1 or 0..255."
+        )
+    return found

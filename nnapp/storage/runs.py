@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nnapp.errors import UserError
 from nnapp.learning.network import Network
-from nnapp.learning.settings import Settings
+from nnapp.learning.settings import SPECS, Settings
 from nnapp.learning.training import Figures
 from nnapp.storage import limits
 from nnapp.storage.files import (
@@ -41,6 +41,7 @@ class Run:
     data: str | None = None  # a path, or None for MNIST
     start: str | None = None  # the network that it began from, if not a new one
     name: str = ""  # given by the user
+    varies: str = ""  # the setting that its sweep varied, if it was one of several
     colour: int = 0
     visible: bool = True
     outcome: str = ""  # why it ended early, if it did
@@ -66,7 +67,7 @@ class Run:
 
 
 _DESCRIPTION = {"data": str, "start": str, "name": str, "colour": int, "visible": bool,
-                "outcome": str, "deleted_at": float}  # fmt: skip
+                "varies": str, "outcome": str, "deleted_at": float}  # fmt: skip
 
 
 def save_description(run: Run) -> None:
@@ -111,7 +112,11 @@ def _load(path: Path) -> Run:
         check_version(record["version"], VERSION)
         first, *later = (Stage(Settings(**s["settings"]), int(s["after_epoch"]))
                          for s in record["stages"])  # fmt: skip
-        given = {n: kind(record[n]) for n, kind in _DESCRIPTION.items() if record[n] is not None}
+        if record.get("varies", "") not in ("", *SPECS):
+            raise ValueError("it varies an unknown setting")
+        given = {
+            n: kind(record[n]) for n, kind in _DESCRIPTION.items() if record.get(n) is not None
+        }
         run = Run([first, *later], id=path.parent.name, **given)
     log = path.with_name("epochs.jsonl")
     if run.deleted_at is None and log.exists() and log.stat().st_size:

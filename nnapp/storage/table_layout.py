@@ -26,7 +26,7 @@ def cells_of(line: str, separator: str | None) -> list[str]:
     if separator is None:
         return [cell.strip('"') for cell in line.split()]
     row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in row]
+    return [cell.strip().strip("'") for cell in row]
 
 
 def is_number(cell: str) -> bool:
@@ -34,7 +34,9 @@ def is_number(cell: str) -> bool:
 
 
 def is_blank(line: str) -> bool:
-    return not line.strip(' \t\r\n,;|"\x1a') or line.startswith("#")
+    """Comments count as blank. A spreadsheet's #N/A or #REF! at the start of a row does not."""
+    is_comment = line.startswith("#") and not re.match(r"#[A-Z/0]+[!?]?[,;\t|]", line)
+    return is_comment or not line.strip(' \t\r\n,;|"\x1a')
 
 
 def layout_of(lines: list[str]) -> Layout:
@@ -48,16 +50,20 @@ def layout_of(lines: list[str]) -> Layout:
             separator = None if len(spaced) > 15 and all(map(is_number, spaced)) else ","
         cells = cells_of(line, separator)
         numbers = [cell for cell in cells if is_number(cell)]
-        if len(numbers) < max(16, len([*filter(None, cells)]) / 2) or _is_numbering(numbers):
+        if len(numbers) < max(16, _filled(line, separator) / 2) or _is_numbering(numbers):
             continue
-        above = [text for text in lines[:number] if len(cells_of(text, separator)) >= len(numbers)]
-        header = next((text for text in above[::-1] if not is_blank(text.lstrip("#"))), None)
+        named = (t for t in lines[:number][::-1] if _filled(t, separator) > len(numbers) / 2)
+        header = next(named, None)
         names = cells_of(header.lstrip("# "), separator) if header else []
         firsts = [cells_of(text, separator)[0] for text in lines[number:] if not is_blank(text)]
         if is_square(len(numbers) - 2) and not names and _are_consecutive(firsts):
             names = ["row"]
         return Layout(separator, number, header, *_columns(cells, [n.lower() for n in names]))
     raise UserError("has no rows of pixels: each row needs a number for every pixel")
+
+
+def _filled(line: str, separator: str | None) -> int:
+    return sum(map(bool, cells_of(line, separator)))
 
 
 def _is_numbering(numbers: list[str]) -> bool:

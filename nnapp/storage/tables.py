@@ -1,5 +1,6 @@
 """Data sets in CSV and its relatives, read a few thousand rows at a time."""
 
+import gzip
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -29,7 +30,8 @@ ROWS_AT_ONCE = 200  # NumPy holds the interpreter lock while it parses, so the w
 def read_table(path: Path, report: Report) -> PixelSet:
     size = path.stat().st_size
     # Titles and headers may be in any encoding. The numbers are the same in all of them.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
         lines = iter(partial(file.readline, LONGEST_LINE), "")
         opening = list(islice(lines, 60)) or [""]
         layout = layout_of(opening)
@@ -58,7 +60,7 @@ def _chunks(lines: Iterator[str], layout: Layout) -> Iterator[tuple[Any, int]]:
     )
     whole_numbers, width = True, 0
     while chunk := list(islice(rows, ROWS_AT_ONCE)):
-        texts = [_with_decimal_points(line, layout.separator) for _, line in chunk]
+        texts = [_with_decimal_points(line.replace("'", ""), layout.separator) for _, line in chunk]
         width = width or _width(texts[0], layout)
         parse = partial(np.loadtxt, texts, delimiter=layout.separator, usecols=layout.columns,
                         quotechar='"', comments=None, ndmin=2)  # fmt: skip

@@ -9,7 +9,6 @@ from typing import IO
 
 import numpy as np
 
-from nnapp.errors import UserError
 from nnapp.learning.network import Network
 from nnapp.storage.matlab import matrices
 from nnapp.storage.model import Model
@@ -18,8 +17,6 @@ from nnapp.storage.model import Model
 def read(path: Path) -> Model:
     found = matrices(path)
     names = list(takewhile(found.__contains__, (f"theta{n}" for n in count(1))))
-    if not names:
-        raise UserError("has no matrix named Theta1")
     network = Network([np.array(found[name], float) for name in names])
     return Model(path.stem, _renumbered(network, 1))
 

@@ -29,6 +29,10 @@ class Banner(QWidget):
     def warn(self, message: str) -> None:
         self.tell(message, True)
 
+    def hide_news(self) -> None:
+        if not self.is_problem:
+            self.hide()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         tint = theme.signed(-1 if self.is_problem else 1)
         with QPainter(self) as painter:

@@ -29,7 +29,7 @@ class Canvas(Painted):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.erasing = False
         self._state, self._hint = state, hint
-        self._drawing = False
+        self._drawing, self._eraser_at = False, (0.0, 0.0)
         self._view = QTransform()  # from the ink's units to the widget's
         self._ink: QPixmap | None = None  # what has been painted so far; None when out of date
         # Every movement is inked, but those that arrive together are read together.
@@ -43,6 +43,7 @@ class Canvas(Painted):
         if self._drawing:
             return
         if self._is_erasing(event):
+            self._eraser_at = self._point(event)
             self.mouseMoveEvent(event)
         elif isinstance(state.given, Picture) and (hit := self._mark_at(event)) is not None:
             state.select(hit)
@@ -61,8 +62,10 @@ class Canvas(Painted):
         if self._drawing:
             state.sketch.extend(*self._point(event))
             self._paint_latest()
-        elif self._is_erasing(event) and state.sketch.erase_at(*self._point(event)):
-            state.sketch_changed()
+        elif self._is_erasing(event):
+            start, self._eraser_at = self._eraser_at, self._point(event)
+            if state.sketch.erase_along(start, self._eraser_at):
+                state.sketch_changed()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drawing and event.button() == Qt.MouseButton.LeftButton:

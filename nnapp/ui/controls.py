@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QApplication,
@@ -107,11 +107,14 @@ def button(text: str, tip: str, pressed: Handler | None = None, name: str = "") 
 
 def primary(made: QPushButton) -> QPushButton:
     """Mark the one obvious thing to do."""
-    made.setStyleSheet(
-        "QPushButton:enabled { background: #1f6fd0; color: white; border-radius: 3px;"
-        " border: 1px solid #1a5fb4; padding: 0.2em 0.9em; }"
-        "QPushButton:enabled:hover, QPushButton:enabled:focus { background: #1757a6; }"
-    )
+    made.setDefault(True)
+    made.setAutoDefault(True)
+    if QApplication.style().name() == "fusion":  # the others colour a default button themselves
+        palette = QPalette()
+        for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
+            palette.setColor(group, QPalette.ColorRole.Button, QColor("#1558ad"))
+            palette.setColor(group, QPalette.ColorRole.ButtonText, QColor("white"))
+        made.setPalette(palette)
     return made
 
 
@@ -192,6 +195,11 @@ class Panel(QScrollArea):
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().viewportEvent(event)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._least_width(), 100)

@@ -17,7 +17,7 @@ from nnapp.ui.painted import CENTRE
 from nnapp.ui.state import ReadyPixels, State
 from nnapp.ui.tasks import Line, Task
 from nnapp.workflows.data import as_pixel_set
-from nnapp.workflows.evaluating import tally
+from nnapp.workflows.evaluating import Tally, tally
 
 SHOWN = 200
 
@@ -63,9 +63,9 @@ class DataPreview(QDialog):
         content = load_data(self._path, line.report)
         return _Loaded(content, as_pixel_set(content, line.report))
 
-    def _done(self, result: object) -> None:
-        if not isinstance(result, _Loaded):
-            self.verdict.setText(f"{self._state.model.name} gets {result}.")
+    def _done(self, result: _Loaded | Tally) -> None:
+        if isinstance(result, Tally):
+            self.verdict.setText(f"{self._state.model.name} gets {result}. {result.remark}")
             return
         self._loaded, pixels = result, result.pixels
         digits, side = pixels.digits, pixels.digits.side

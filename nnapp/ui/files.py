@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from nnapp.storage.datasets import DRAWINGS_SUFFIXES, PICTURE_SUFFIXES, TABLE_SUFFIXES
+from nnapp.storage.kinds import DRAWINGS_SUFFIXES, PICTURE_SUFFIXES, TABLE_SUFFIXES, kind_of
 from nnapp.storage.networks import READABLE, caveat, save_model
 from nnapp.ui.data_preview import DataPreview
 from nnapp.ui.dialogs import ask_to_open, ask_to_save
@@ -16,7 +16,6 @@ from nnapp.ui.picker import Picker
 from nnapp.ui.state import Picture, State
 from nnapp.ui.tasks import Line, Task
 from nnapp.workflows.evaluating import writing_in_picture
-from nnapp.workflows.opening import kind_of
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -9,6 +9,7 @@ from nnapp.learning.activations import activate
 from nnapp.learning.arrays import Floats
 from nnapp.ui import theme
 from nnapp.ui.controls import described
+from nnapp.ui.view import guarded
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 ARROWS: dict[int, tuple[int, int]] = {
@@ -38,7 +39,7 @@ class Painted(QWidget):
         return self.minimumSizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with guarded(), QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter)
 

@@ -14,7 +14,8 @@ from nnapp.ui.state import State
 from nnapp.ui.tasks import Line, Task
 from nnapp.ui.train.lab import Lab, source_of
 from nnapp.ui.view import View
-from nnapp.workflows.opening import open_model
+from nnapp.workflows.describing import shortened
+from nnapp.workflows.mismatch import open_model
 
 
 class Picker(View):
@@ -23,7 +24,7 @@ class Picker(View):
         self._state, self._lab = state, lab
         self._files = [str(path) for path in taught_paths()]
         self._accuracy: float | None = None
-        self.box = narrow(combo("Network", "The network that every tab uses.", []), 18)
+        self.box = narrow(combo("Network", "The network that every tab uses.", []), 24)
         self.box.setObjectName("network")
         self.box.currentIndexChanged.connect(lambda: self.open(self.box.currentData()))
         self.facts = Label(colour=theme.muted)
@@ -64,9 +65,11 @@ class Picker(View):
         entries = {name: name for name in BUILT_IN_NETWORKS}
         if state.source not in (*entries, *self._files) and not state.source.startswith("run:"):
             self._files.append(state.source)
-        entries |= {file: Path(file).stem for file in self._files}
-        entries |= {source_of(run): lab.names[run.id] for run in lab.runs}
-        entries[state.source] = state.model.name
+        entries |= {file: shortened(Path(file).stem, 34) for file in self._files}
+        entries |= {source_of(run): f"Run: {shortened(lab.names[run.id], 24)}" for run in lab.runs}
+        if state.source.startswith("run:"):
+            epoch = state.model.curve[-1].epoch
+            entries[state.source] = f"{entries.get(state.source, 'Deleted run')}, epoch {epoch}"
         with QSignalBlocker(self.box):
             if [*entries] != [self.box.itemData(n) for n in range(self.box.count())]:
                 self.box.clear()

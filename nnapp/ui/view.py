@@ -1,6 +1,8 @@
 """Widgets that work only while they can be seen."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -8,6 +10,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nnapp.ui.controls import column
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Report an exception at once. PySide crashes if one escapes from nested event handlers."""
+    try:
+        yield
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 class View(QWidget):
@@ -41,7 +52,8 @@ class View(QWidget):
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.catch_up()
+        with guarded():
+            self.catch_up()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
@@ -65,4 +77,5 @@ class LazyPage(QWidget):
         return self._content
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.content()
+        with guarded():
+            self.content()

@@ -62,13 +62,14 @@ class Window(QMainWindow):
 
         state.went_wrong.connect(self.banner.warn)
         state.told.connect(self.banner.tell)
+        state.network_changed.connect(self.banner.hide_news)
         state.noticed.connect(lambda text: self.statusBar().showMessage(text, 8000))
         state.draw_wanted.connect(lambda: self.tabs.setCurrentIndex(0))
         self.files.train_wanted.connect(self._train_on)
         self._usual_points = QApplication.font().pointSizeF()
         self._text_scale, self._may_save_preferences = 1.0, True
         self._restore()
-        self._warm_up = WarmUp(self, [page.content for page in self.pages.values()])
+        self.warm_up = WarmUp(self, [page.content for page in self.pages.values()])
         QTimer.singleShot(0, self, self._load_stored)
 
     @property
@@ -95,7 +96,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
-        self._warm_up.stop()
+        self.warm_up.stop()
         self.files.saving.wait()
         for method in (Task.cancel, Task.wait):
             for task in self.findChildren(Task):
@@ -167,7 +168,7 @@ class Window(QMainWindow):
         file.addSeparator()
         action(file, "&Quit", self.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         action(edit, "&Undo", self._undo, Key.Undo)
-        action(edit, "&Redo", state.redo, Key.Redo)
+        action(edit, "&Redo", self._redo, Key.Redo)
         edit.addSeparator()
         action(
             edit,
@@ -190,9 +191,15 @@ class Window(QMainWindow):
         action(help_menu, "&About Digit Lab", partial(dialogs.show_about, self))
 
     def _undo(self) -> None:
-        owners = {"Train": self.lab, "My digits": self.collection}
-        owner = owners.get(self.tabs.tabText(self.tabs.currentIndex()), self.state)
-        cast("Lab | Collection | State", owner).undo()
+        owners: dict[str, Lab | Collection | State] = {
+            "Draw": self.state, "Train": self.lab, "Inside": self.state, "My digits": self.collection,
+        }  # fmt: skip
+        if owner := owners.get(self.tabs.tabText(self.tabs.currentIndex())):
+            owner.undo()
+
+    def _redo(self) -> None:
+        if self.tabs.tabText(self.tabs.currentIndex()) in ("Draw", "Inside"):
+            self.state.redo()
 
     def _step_text(self, direction: int) -> None:
         further = [scale for scale in TEXT_SCALES if (scale - self._text_scale) * direction > 0]

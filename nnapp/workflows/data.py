@@ -30,13 +30,19 @@ def training_data(path: Path | None, seed: int, report: Report = silent) -> Data
 
 
 def as_pixel_set(content: PixelSet | Sequence[Sample], report: Report = silent) -> PixelSet:
-    """Frame each digit as reading would. A number gives one image for each of its digits."""
     if isinstance(content, PixelSet):
         return content
     labelled = [sample for sample in content if sample.labelled]
+    parts = ([s for s in labelled or content if s.is_test == test] for test in (False, True))
+    first, *rest = (_framed_digits(part, report) for part in parts if part)
+    return PixelSet(first, rest[0] if rest else None, bool(labelled))
+
+
+def _framed_digits(samples: list[Sample], report: Report) -> Digits:
+    """Frame each digit as reading would. A number gives one image for each of its digits."""
     images, labels = [], []
-    for number, sample in enumerate(labelled or content):
-        report(number / len(labelled or content))
+    for number, sample in enumerate(samples):
+        report(number / len(samples))
         marks = writing_of(sample).marks
         wanted = [int(c) for c in sample.label or "" if c.isdigit()] or [NOT_A_DIGIT]
         if marks and len(wanted) == 1:
@@ -44,5 +50,4 @@ def as_pixel_set(content: PixelSet | Sequence[Sample], report: Report = silent) 
         if len(marks) == len(wanted):
             images += [(framed(mark) * 255).round().astype(np.uint8) for mark in marks]
             labels += wanted
-    pixels = np.array(images, np.uint8).reshape(-1, SIDE * SIDE)
-    return PixelSet(Digits(pixels, np.array(labels, np.int8)), labelled=bool(labelled))
+    return Digits(np.array(images, np.uint8).reshape(-1, SIDE * SIDE), np.array(labels, np.int8))

@@ -32,10 +32,21 @@ def names(runs: Sequence[Run]) -> dict[str, str]:
 def _own_name(run: Run) -> str:
     settings = run.stages[0].settings
     preset = nearest_preset(settings)
-    parts = [phrase(n, settings) for n in settings.differences(PRESETS[preset].settings)]
+    differing = settings.differences(PRESETS[preset].settings)
+    parts = [phrase(name, settings) for name in differing if name != run.varies]
     parts += [f"on {os.path.basename(run.data)}"] if run.data else []
     parts += [f"from {os.path.basename(run.start)}"] if run.start else []
-    return ", ".join(parts if parts and preset == "classic" else [preset, *parts])
+    if preset != "classic" or not (parts or run.varies):
+        parts.insert(0, preset)
+    if not run.varies:
+        return ", ".join(parts)
+    return phrase(run.varies, settings) + (f" ({', '.join(parts)})" if parts else "")
+
+
+def shortened(name: str, letters: int) -> str:
+    """A run's name for where there is little room. A sweep's shared settings go first."""
+    name = name if len(name) <= letters else name.partition(" (")[0]
+    return name if len(name) <= letters else f"{name[: letters // 2]}…{name[1 - letters // 2 :]}"
 
 
 def phrase(name: str, settings: Settings) -> str:

@@ -1,7 +1,7 @@
 """Reading files with a network, and counting how often it is right."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,8 +9,9 @@ from nnapp.errors import UserError
 from nnapp.handwriting.reading import Reading, Writing, read, read_pixels
 from nnapp.learning.network import Network
 from nnapp.learning.scoring import finish, scoring
-from nnapp.storage.datasets import Sample, is_data_set, load_data
+from nnapp.storage.datasets import Sample, load_data
 from nnapp.storage.files import FileError
+from nnapp.storage.kinds import kind_of
 from nnapp.storage.pixel_sets import PixelSet, Report, silent
 from nnapp.storage.resources import mnist_part
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 class Tally:
     count: int
     correct: int
+    remark: str = field(default="", compare=False)  # on a score near chance
 
     @property
     def accuracy(self) -> float:
@@ -51,7 +53,7 @@ def writing_in_picture(picture: "Image.Image", source: Path) -> Writing:
 
 def predict(network: Network, path: Path) -> Iterator[tuple[str, Reading]]:
     """The source and reading of each picture, drawing or row in a file."""
-    content = load_data(path) if is_data_set(path) else [Sample(str(path), path)]
+    content = [Sample(str(path), path)] if kind_of(path) == "picture" else load_data(path)
     if isinstance(content, PixelSet):
         digits = content.digits + content.test if content.test else content.digits
         for row in range(len(digits)):
@@ -77,6 +79,7 @@ def tally(network: Network, content: PixelSet | Sequence[Sample], report: Report
             len(digits), finish(scoring(network, digits, "quadratic", 1.0), report).correct
         )
     labelled, correct = [sample for sample in content if sample.labelled], 0
+    labelled = [sample for sample in labelled if sample.is_test] or labelled
     for number, sample in enumerate(labelled):
         report(number / len(labelled))
         correct += read(network, writing_of(sample)).text == sample.label

@@ -38,7 +38,10 @@ def hint(settings: Settings, curve: Sequence[Figures], result: Score | None = No
         return f"The output for {silent} never fires. {cure or 'Train for more epochs'}."
     turn = min(trained, key=lambda figures: figures.validation_cost)
     gap = last.train_accuracy - last.validation_accuracy
-    if gap > 0.08 or (gap > 0.02 and last.validation_cost > 1.15 * turn.validation_cost):
+    regularised = settings.l1 or settings.l2 or settings.dropout or settings.weight_decay
+    if (gap > 0.08 and not regularised) or (
+        gap > 0.02 and last.validation_cost > 1.15 * turn.validation_cost
+    ):
         return (
             f"This run is overfitting: it reads {last.train_accuracy:.0%} of its training digits "
             f"but {last.validation_accuracy:.0%} of new ones. Raise L2, or use more training digits."

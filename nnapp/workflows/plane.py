@@ -83,6 +83,12 @@ class Toy:
     def outputs(self) -> Floats:
         return np.ravel(self.activations(self.points)[-1])
 
+    def gate(self, layer: int, number: int) -> str:
+        """The gate that a neuron acts as on its own two inputs, if it is one with a name."""
+        theta = self.network.thetas[layer][number]
+        fires = (theta[0] + CORNERS @ theta[1:] > 0).tolist() if len(theta) == 3 else None
+        return next((name for name, table in TRUTH.items() if table == fires), "")
+
     def correct(self) -> int:
         return int(((self.outputs() > 0.5) == self.targets).sum())
 

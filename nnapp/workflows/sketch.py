@@ -31,13 +31,20 @@ class Sketch:
         *earlier, last = self.pieces
         self.pieces = (*earlier, traced(np.vstack([last.strokes[0], [x, y]]), PEN_WIDTH))
 
-    def erase_at(self, x: float, y: float) -> bool:
-        """Remove the topmost stroke under the point, if there is one."""
-        for piece in reversed(self.pieces):
-            if np.hypot(*(piece.points - (x, y)).T).min() < 1.5 * PEN_WIDTH:
-                self._become(tuple(other for other in self.pieces if other is not piece))
-                return True
-        return False
+    def erase_along(self, start: tuple[float, float], end: tuple[float, float]) -> bool:
+        """Remove the strokes that the eraser passes over, and say whether there were any."""
+        way = np.subtract(end, start)
+
+        def is_missed(piece: Mark) -> bool:
+            offsets = piece.points - start
+            along = (offsets @ way / (way @ way or 1)).clip(0, 1)
+            return bool(np.hypot(*(offsets - along[:, None] * way).T).min() > 1.5 * PEN_WIDTH)
+
+        kept = tuple(filter(is_missed, self.pieces))
+        erased = len(kept) < len(self.pieces)
+        if erased:
+            self._become(kept)
+        return erased
 
     def clear(self) -> None:
         if self.pieces:

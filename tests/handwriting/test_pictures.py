@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
-from samples import photographed, picture_of, strokes_of
 
 from nnapp.errors import UserError
 from nnapp.workflows.evaluating import evaluate, predict
+from samples import photographed, picture_of, strokes_of
 
 
 @pytest.fixture
@@ -69,6 +69,29 @@ def test_a_sloping_page_on_a_desk(text_of, desk):
     sheet = sheet.rotate(6, Image.Resampling.BICUBIC, expand=True)
     photo.paste(sheet, (110, 100), sheet)
     assert text_of(photographed(photo), "page.jpg") == text
+
+
+def test_a_small_card_on_a_dark_desk(text_of):
+    photo = Image.new("RGB", (1600, 1200), "#302820")
+    photo.paste(picture_of(strokes_of("569"), size=(380, 260)), (500, 400))
+    assert text_of(photographed(photo)) == "569"
+
+
+@pytest.mark.parametrize("extra", ["box", "ring", "underline", "captions", "shadow"])
+def test_what_comes_with_the_writing_is_passed_over(text_of, extra):
+    picture = picture_of(strokes_of("3860"), 100, size=(800, 500))
+    pencil = ImageDraw.Draw(picture, "RGBA")
+    if extra in ("box", "ring"):
+        (pencil.rectangle if extra == "box" else pencil.ellipse)(
+            (150, 150, 650, 350), None, "black", 4
+        )
+    elif extra == "underline":
+        pencil.line((210, 325, 590, 320), "black", 5)
+    elif extra == "captions":
+        pencil.multiline_text((20, 15), "File  Edit  View  Help\nUntitled 1280 x 800", "black")
+    else:
+        pencil.line((420, -10, 340, 510), (0, 0, 0, 110), 24)
+    assert text_of(picture) == "3860"
 
 
 def test_digits_that_touch_are_parted(text_of):

@@ -4,14 +4,16 @@ import zipfile
 
 import numpy as np
 import pytest
-from made_files import data_files, drawings_text, idx_bytes, table_text
-from samples import picture_of, strokes_of
 
+from made_files import data_files, drawings_text, idx_bytes, table_text
 from nnapp.errors import UserError
 from nnapp.storage.datasets import load_data
+from nnapp.storage.model import Model
+from nnapp.storage.networks import save_model
 from nnapp.storage.resources import mnist
 from nnapp.workflows.data import training_data
 from nnapp.workflows.evaluating import Tally, evaluate
+from samples import picture_of, strokes_of
 
 DIGITS = mnist().validation[:230]
 NAMES = [f"pixel{n}" for n in range(784)]
@@ -38,6 +40,10 @@ TABLES = {
         [*NAMES[:9], " Class ", *NAMES[9:]], lambda n, y, x: [*x[:9], y, *x[9:]]
     ),
     "pandas": lambda: table(["", *range(784), "target"], lambda n, y, x: [n, *x, float(y)]),
+    "a padded title and no header": lambda: "My digits" + "," * 784 + "\n" + table(),
+    "single quotes": lambda: table(
+        [*(f"'{n}'" for n in NAMES), "'class'"], lambda n, y, x: [*x, f"'{y}'"]
+    ),
     "numbered columns": lambda: table([*range(785)]),
     "R": lambda: table(
         ['""', *(f'"V{n}"' for n in range(1, 786))], lambda n, y, x: [f'"{n}"', y, *x]
@@ -82,6 +88,29 @@ def test_a_picture_folder(tmp_path, handwriting):
     assert evaluate(handwriting, tmp_path) == Tally(4, 3)
 
 
+def test_train_and_test_folders_are_kept_apart(tmp_path, handwriting):
+    for part, count in (("Training", 4), ("testing", 2)):
+        (tmp_path / part / "3").mkdir(parents=True)
+        for number in range(count):
+            picture_of(strokes_of("3")).save(tmp_path / part / "3" / f"{number}.png")
+    assert evaluate(handwriting, tmp_path) == Tally(2, 2)
+    assert len(training_data(tmp_path, 1).test) == 2
+
+
+def test_sixteen_grey_levels_and_an_inverted_set(tmp_path, classic):
+    np.savez(tmp_path / "dim.npz", x=(DIGITS.pixels / 16).round(), y=DIGITS.labels)
+    np.savez(tmp_path / "inverted.npz", x=~DIGITS.pixels, y=DIGITS.labels)
+    assert evaluate(classic, tmp_path / "dim.npz").accuracy > 0.9
+    assert "dark and light are swapped" in evaluate(classic, tmp_path / "inverted.npz").remark
+
+
+def test_a_network_is_never_saved_over_a_data_set(tmp_path, classic):
+    for path in data_files(tmp_path, DIGITS)[1:3]:
+        with pytest.raises(UserError, match="is a data set"):
+            save_model(Model("", classic), path)
+        assert_holds_the_digits(load_data(path))
+
+
 def test_drawings_however_they_are_laid_out(tmp_path, handwriting):
     text = drawings_text(["7", "42"])
     as_list = json.dumps([json.loads(line) for line in text.splitlines()], indent=2)
@@ -105,7 +134,9 @@ BAD = [
     ("a.jsonl", '{"version": 9, "strokes": []}', "newer Digit Lab"),
     ("a.jsonl", json.dumps({"strokes": [[[0, 0]] * 200_001]}), "more than 200,000 points"),
     ("mnist.pkl.gz", pickle.dumps([1]), "never loaded.*MNIST.*built in"),
-    ("x-images-idx3-ubyte", b"\0\0\x08\x03", "needs an IDX labels file"),
+    ("x-images-idx3-ubyte", idx_bytes(DIGITS.pixels), "has no labels"),
+    ("a.csv", ROWS + "#N/A" + ",0" * 784, "line 4 has '#N/A' in column 1"),
+    ("a.csv", "1" + ",-0.42,2.82" * 392, "normalised"),
 ]
 
 

@@ -13,7 +13,7 @@ from nnapp.storage.model import Model
 from nnapp.storage.networks import load_model, save_model
 from nnapp.storage.resources import mnist, resource
 from nnapp.workflows.evaluating import evaluate
-from nnapp.workflows.opening import open_model
+from nnapp.workflows.mismatch import open_model
 
 
 def inputs_for(network):
@@ -88,7 +88,7 @@ def test_a_network_near_chance_gets_its_likely_cause(tmp_path, classic):
     turned = classic.copy()
     turned.weights[0][:] = turned.weights[0].reshape(30, 28, 28).transpose(0, 2, 1).reshape(30, -1)
     save_model(Model("", turned), tmp_path / "turned.json")
-    assert "rows and columns swapped" in open_model(tmp_path / "turned.json")[1]
+    assert "rows and columns are swapped" in open_model(tmp_path / "turned.json")[1]
 
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
@@ -101,7 +101,7 @@ def test_a_newer_version_is_refused_by_name(tmp_path):
 
 def test_a_pickle_inside_an_npz_is_not_loaded(tmp_path):
     np.savez(tmp_path / "objects.npz", header=np.array([{"a": 1}], object))
-    with pytest.raises(UserError, match="is a pickle"):
+    with pytest.raises(UserError, match="is a pickle and"):
         load_model(tmp_path / "objects.npz")
 
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from driving import drag, draw, fitted, mouse, settle, show_tab, wait_until
 from PIL import ImageQt
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
-from samples import picture_of, strokes_of
 
+from driving import drag, draw, fitted, mouse, settle, show_tab, wait_until
 from nnapp.storage import my_digits
+from samples import picture_of, strokes_of
 
 
 def answer(window):
@@ -100,8 +100,15 @@ def test_pictures_arrive_by_paste_and_drop(window, tmp_path, way):
         picture.save(tmp_path / "p.png")
         offer = QMimeData()
         offer.setUrls([QUrl.fromLocalFile(tmp_path / "p.png")])
-        window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, offer,
-                                    Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier))  # fmt: skip
+        window.dropEvent(
+            QDropEvent(
+                QPointF(),
+                Qt.DropAction.CopyAction,
+                offer,
+                Qt.MouseButton.LeftButton,
+                Qt.KeyboardModifier.NoModifier,
+            )
+        )
     settle(window)
     QApplication.clipboard().clear()
     assert answer(window) == "94\n60"

@@ -6,17 +6,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pyqtgraph
 import pytest
-from driving import draw, settle, show_tab, train, type_settings, wait, wait_until
 from PIL import Image, ImageQt
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QPushButton
-from samples import strokes_of
 
+from driving import draw, settle, show_tab, train, type_settings, wait, wait_until
 from nnapp.storage.networks import load_model
 from nnapp.ui import theme
 from nnapp.ui.crashes import report_crashes
 from nnapp.workflows import describing
+from samples import strokes_of
 
 SHORT = {"epochs": 3, "train_size": 1000}
 
@@ -95,6 +95,15 @@ def test_a_fault_in_the_worker_is_shown_and_logged(window, home, monkeypatch):
     assert len(train(window).curve) == 4
 
 
+def test_a_fault_while_a_tab_is_being_shown_is_survived(window, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_crashes(window)
+    monkeypatch.setattr("nnapp.ui.train.curves.Curves.refresh", lambda self: 1 / 0)
+    show_tab(window, "Train")
+    settle(window)
+    assert "ZeroDivisionError" in window.findChild(QMessageBox, "crash").detailedText()
+
+
 def test_closing_in_mid_run_keeps_the_finished_epochs(open_window):
     window = open_window()
     type_settings(show_tab(window, "Train"), epochs=5000)
@@ -122,8 +131,8 @@ def test_a_sweep_then_rewind_rename_hide_delete_and_restart(open_window):
     tab.form.values.setText("0.3, 1, 10")
     train(window, **SHORT)
     settle(window)
-    assert [name.split(",")[1] for name in lab.names.values()] == [
-        " learning rate 0.3", " learning rate 1", " learning rate 10",
+    assert [name.split(" (")[0] for name in lab.names.values()] == [
+        "learning rate 0.3", "learning rate 1", "learning rate 10",
     ]  # fmt: skip
     assert len({run.curve[0].test_cost for run in lab.runs}) == 1
 
@@ -137,7 +146,8 @@ def test_a_sweep_then_rewind_rename_hide_delete_and_restart(open_window):
     settle(window)
     picture = ImageQt.fromqpixmap(tab.curves.accuracy.grab())
     assert [pixels_of(picture, run) > 20 for run in lab.runs] == [True, False, True]
-    QTest.keyClick(window, Qt.Key.Key_Delete)
+    table.setFocus()
+    QTest.keyClick(table, Qt.Key.Key_Delete)
     assert len(lab.runs) == 2
     QTest.keySequence(window, "Ctrl+Z")
     window.close()
@@ -146,9 +156,12 @@ def test_a_sweep_then_rewind_rename_hide_delete_and_restart(open_window):
 
 
 def test_the_copied_commands_repeat_a_run_that_was_trained_further(window, nnapp, tmp_path):
-    window.lab.train_more(train(window, optimiser="momentum", schedule="cosine", **SHORT), 2)
+    first = train(window, optimiser="momentum", schedule="cosine", **SHORT)
+    window.lab.rewind(None)
+    window.lab.train_more(first, 2)
     settle(window)
     (run,) = window.lab.runs
+    assert window.state.model.curve == tuple(run.curve)
     assert run.checkpoints == [*range(6)]
     for line in describing.commands(run).splitlines():
         assert nnapp(*shlex.split(line)[1:]).returncode == 0

@@ -18,7 +18,6 @@ from nnapp.ui.controls import (
     column,
     combo,
     described,
-    heading,
     narrow,
     note,
     primary,
@@ -72,7 +71,11 @@ class StepPanel(QWidget):
 
         self.back = button("Back", "Go back one part of the step.", lambda: self._turn(-1))
         self.next = primary(button("Next", "Go on to the next part.", lambda: self._turn(1)))
-        self._count, self.title, self.meaning = Label(colour=theme.muted), heading(""), note()
+        self._count, self.title, self.meaning = (
+            Label(colour=theme.muted),
+            Label(bold=True, wrap=True),
+            note(),
+        )
         self.equation = Label(scale=1.45, wrap=True, colour=theme.accent)
         self.numbers = Label(scale=1.15, wrap=True)
         for label in (self.equation, self.numbers):

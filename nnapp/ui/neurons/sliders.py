@@ -21,22 +21,20 @@ class Sliders(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(3)
-        self.rows: list[tuple[Label, QSlider, Label]] = []
-        for number in range(MOST):
+        self.rows: dict[int, tuple[Label, QSlider, Label]] = {}
+        for line, number in enumerate([*range(1, MOST), 0]):
             tip = "How much this input counts." if number else "How readily the neuron fires."
             name = f"Weight {number}" if number else "Bias"
             slider = described(QSlider(Qt.Orientation.Horizontal), name, tip)
             slider.setSingleStep(STEPS // 2)
             slider.valueChanged.connect(partial(self._moved, number))
-            self.rows.append((Label(), slider, Label()))
-            for place, widget in enumerate(self.rows[-1]):
-                grid.addWidget(widget, number or MOST, place)
-        for earlier, later in zip(self.rows[1:], [*self.rows[2:], self.rows[0]], strict=True):
-            self.setTabOrder(earlier[1], later[1])
+            self.rows[number] = Label(), slider, Label()
+            for place, widget in enumerate(self.rows[number]):
+                grid.addWidget(widget, line, place)
 
     def show_neuron(self, theta: Floats, inputs: list[str]) -> None:
         names = ["bias", *inputs]
-        for number, (name, slider, value) in enumerate(self.rows):
+        for number, (name, slider, value) in self.rows.items():
             for widget in (name, slider, value):
                 widget.setVisible(number < len(theta))
             if number < len(theta):

@@ -14,7 +14,6 @@ from nnapp.ui.controls import (
     button,
     column,
     combo,
-    heading,
     narrow,
     note,
     primary,
@@ -77,7 +76,7 @@ class NeuronsTab(View):
         self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 52)
         self.neurons.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.neurons.setMinimumWidth(3 * 58 + 24)
-        self._title = heading("")
+        self._title = Label(bold=True, wrap=True)
         right = column(
             self.neurons,
             self._title,
@@ -124,11 +123,15 @@ class NeuronsTab(View):
         self.neurons.select(layer * hidden + number)
         inputs = [_name(n, hidden) for n in range(hidden)] if layer else toy.input_names
         which = "The output neuron" if layer else f"Hidden neuron {_name(number, hidden)}"
-        self._title.setText(which if hidden else "The neuron's weights")
+        gate = toy.gate(layer, number) if self.problem.currentText() in plane.TRUTH else ""
+        self._title.setText((which if hidden else "The neuron") + (f": {gate}" if gate else ""))
         self.sliders.show_neuron(toy.network.thetas[layer][number], inputs)
         sums = toy.network.run(toy.inputs(plane.CORNERS)).z[layer][number]
         self.curve.show_function(sorted(_FUNCTIONS, key=lambda name: name != function), sums)
-        self._about.setText(_ABOUT_DESIGNS[self.design.currentText()])
+        about = _ABOUT_DESIGNS[self.design.currentText()]
+        if hidden == 2 and all(gates := [toy.gate(0, 0), toy.gate(0, 1), toy.gate(1, 0)]):
+            about = "h₁ is {} and h₂ is {}. The output is the {} of those two.".format(*gates)
+        self._about.setText(about)
         self._about_function.setText(_ABOUT_FUNCTIONS[function])
         self.learn.setText("Stop" if self.learning else "Learn")
         self.learn.setEnabled(len(toy.points) > 0)
@@ -218,4 +221,4 @@ class NeuronsTab(View):
 
 
 def _name(number: int, hidden: int) -> str:
-    return f"h{'₁₂₃₄₅'[number]}" if number < hidden else "output"
+    return f"h{'₁₂₃₄₅'[number]}" if number < hidden else "out"

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nnapp.learning.arrays import Floats
@@ -16,6 +17,7 @@ from nnapp.ui.controls import STRETCH, Label, check_box, column, combo, row
 from nnapp.ui.train.lab import Lab
 from nnapp.ui.train.plot import Plot, Series, Stroke, snug
 from nnapp.ui.view import View
+from nnapp.workflows.describing import shortened
 
 REDRAW_MS = 250
 FEW_RUNS = 6  # with more, only the selected run shows every set, and the legend names no runs
@@ -62,10 +64,10 @@ class Curves(View):
         self.readout = Label(" ", colour=theme.muted)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         options = row(self.measure, self.across, *self.sets.values(), STRETCH)
-        layout = column(options, self.accuracy, self.cost, self.readout, margin=6)
+        layout = self._layout = column(options, self.accuracy, self.cost, self.readout, margin=6)
         layout.setSpacing(2)
         layout.setStretch(1, 5)
-        layout.setStretch(2, 3)
+        self.enlarge_cost(False)
         self.setLayout(layout)
         for plot in self.plots:
             plot.pointed.connect(self._read_out)
@@ -75,6 +77,12 @@ class Curves(View):
         # The two plots are drawn a frame apart, so that neither holds the window for long.
         self._later = QTimer(self, singleShot=True, interval=30)
         self._later.timeout.connect(self._draw_cost)
+
+    def enlarge_cost(self, enlarged: bool) -> None:
+        self._layout.setStretch(2, 5 if enlarged else 3)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
 
     def refresh(self) -> None:
         lab, log = self._lab, self.measure.currentIndex() == 1
@@ -92,17 +100,17 @@ class Curves(View):
                 series["published"] = reference[1]
                 legend.append((reference[0], reference[1].stroke))
         if 1 < len(self._runs()) <= FEW_RUNS:
-            legend += [(_short(lab.names[r.id]), Stroke(theme.run_colour(r.colour).name()))
+            legend += [(shortened(lab.names[r.id], 28), Stroke(theme.run_colour(r.colour).name()))
                        for r in self._runs()]  # fmt: skip
         shown: dict[Hashable, Series] = {
             key: Series(s.x, np.log10((100 - 100 * s.y).clip(0.01)) if log else 100 * s.y, s.stroke)
             for key, s in series.items()
         }
         low, high = snug([line.y for line in shown.values()], (0, 1) if log else (92, 100))
-        if not log:  # the legend sits below the curves
-            low, high = max(low - (high - low) / 4, 0), min(high, 100)
+        if not log:
+            low, high = max(low, 0), min(high, 100)
         self._draw(self.accuracy, shown, "Error (%)" if log else "Accuracy (%)", log, (low, high))
-        self.accuracy.show_legend(legend, at_top=log)
+        self.accuracy.show_legend(legend)
         if lab.active:
             self._later.start()
         else:
@@ -176,8 +184,3 @@ class Curves(View):
         self.readout.setText(
             f"Epoch {figures.epoch} ({figures.elapsed:.1f} s):  {'  ·  '.join(parts)}"
         )
-
-
-def _short(name: str) -> str:
-    """Runs in a sweep differ in the last part of their names."""
-    return name if len(name) <= 30 else f"…{name[-29:]}"

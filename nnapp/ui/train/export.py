@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
+from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsView
 
 from nnapp.storage.files import FileError, writing
 from nnapp.ui import theme
+from nnapp.ui.train.plot import Plot
 
 SHARPNESS = 2  # a PNG's pixels for each of the screen's
 
 
-def save_plots(plots: Sequence[QGraphicsView], path: Path) -> None:
+def save_plots(plots: Sequence[Plot], path: Path) -> None:
     """One above the other, as PNG or SVG according to the file's name."""
-    size = QSize(plots[0].width(), sum(plot.height() for plot in plots))
+    size = QSize(60, 42) * plots[0].fontMetrics().height()
     content = QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
     if path.suffix.lower() == ".svg":
@@ -37,10 +37,11 @@ def save_plots(plots: Sequence[QGraphicsView], path: Path) -> None:
         file.write(content.data().data())
 
 
-def _paint(plots: Sequence[QGraphicsView], device: QPaintDevice, size: QSize) -> None:
+def _paint(plots: Sequence[Plot], device: QPaintDevice, size: QSize) -> None:
     with QPainter(device) as painter:
         painter.fillRect(0, 0, size.width(), size.height(), theme.paper())
-        top = 0
+        top, total = 0, sum(plot.height() for plot in plots)
         for plot in plots:
-            plot.render(painter, QRectF(0, top, plot.width(), plot.height()))
-            top += plot.height()
+            height = size.height() * plot.height() // total
+            plot.paint_into(painter, QRect(0, top, size.width(), height))
+            top += height

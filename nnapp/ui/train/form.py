@@ -1,5 +1,6 @@
 """The training settings, built from their descriptions in learning/settings.py."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from nnapp.learning.settings import SPECS, SettingError, Settings, format_setting, parse_setting
@@ -10,12 +11,14 @@ _SWEEP = "sweep"
 
 
 class SettingsForm(QWidget):
+    entered = Signal()  # Enter was pressed in a field
+
     def __init__(self, extra: QWidget) -> None:
         """`extra` goes at the top of the advanced settings."""
         super().__init__()
         self.fields: dict[str, QLineEdit | QComboBox] = {}
         self.errors: dict[str, Label] = {}
-        self._locked: tuple[str, ...] = ()
+        self._locked: dict[str, object] = {}
         self._homes: dict[str, QFormLayout] = {}
         basic, advanced, sweeping = _form(), _form(), _form()
         advanced.addRow(extra)
@@ -27,6 +30,7 @@ class SettingsForm(QWidget):
             else:
                 field = described(QLineEdit(), spec.label, spec.help)
                 field.textEdited.connect(self._edited)
+                field.returnPressed.connect(self.entered)
                 field.setPlaceholderText("none" * (spec.kind is tuple))
             field.setObjectName(name)
             self.fields[name] = field
@@ -48,17 +52,20 @@ class SettingsForm(QWidget):
         layout.setSpacing(2)
         self.setLayout(layout)
 
+    @property
+    def varies(self) -> str:
+        return ["", *SPECS][self.varied.currentIndex()]
+
     def fill(self, settings: Settings, varies: str = "", values: tuple[object, ...] = ()) -> None:
-        for name, field in self.fields.items():
-            text = format_setting(getattr(settings, name))
-            (field.setCurrentText if isinstance(field, QComboBox) else field.setText)(text)
+        self._show(vars(settings) | self._locked)
         self.varied.setCurrentIndex([*SPECS].index(varies) + 1 if varies else 0)
         self.values.setText(", ".join(format_setting(value) or "none" for value in values))
         self._sweep.toggle.setChecked(bool(varies))
         self._check()
 
-    def lock(self, names: tuple[str, ...]) -> None:
-        self._locked = names
+    def lock(self, values: dict[str, object]) -> None:
+        self._locked = values
+        self._show(values)
         self._check()
 
     def plan(self) -> list[Settings]:
@@ -71,6 +78,11 @@ class SettingsForm(QWidget):
             (self.values if in_sweep else self.fields[faults[0]]).setFocus()
         return plan
 
+    def _show(self, values: dict[str, object]) -> None:
+        for name, value in values.items():
+            field, text = self.fields[name], format_setting(value)
+            (field.setCurrentText if isinstance(field, QComboBox) else field.setText)(text)
+
     def _add(self, form: QFormLayout, name: str, label: str, field: QWidget) -> None:
         self.errors[name], self._homes[name] = warning(), form
         form.addRow(label, field)
@@ -80,7 +92,7 @@ class SettingsForm(QWidget):
         self._check()
 
     def _check(self) -> tuple[list[Settings], list[str]]:
-        varied = ["", *SPECS][self.varied.currentIndex()]
+        varied = self.varies
         values, faults, plan = {}, {}, []
         for name, field in self.fields.items():
             field.setEnabled(name != varied and name not in self._locked)

@@ -41,4 +41,4 @@ class Gradients(View):
             snug([line.y for line in series.values()], (-3, 0)),
         )
         self.plot.show_series(series)
-        self.plot.show_legend(legend, at_top=False)
+        self.plot.show_legend(legend)

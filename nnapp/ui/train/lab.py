@@ -185,7 +185,8 @@ class Lab(QObject):
                 )
             self.epoch_added.emit()
             following = run is self.selected and self._rewound_to is None
-            if following and self._state.source == source_of(run):
+            own = [source_of(r) for r in (run, self.job and self.job.parent) if r]
+            if following and self._state.source in own:
                 self._put_to_use()
 
     def _failed(self, message: str) -> None:

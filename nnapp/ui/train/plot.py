@@ -6,8 +6,8 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPen
 
 from nnapp.learning.arrays import Floats
 from nnapp.ui import theme
@@ -49,8 +49,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         described(self, name, tip)
         self._items: dict[Hashable, tuple[pg.PlotDataItem, object]] = {}
         self._settled: dict[str, object] = {}
-        self._legend = pg.LegendItem(verSpacing=-5, labelTextSize=None)
-        self._legend.setParentItem(self.getViewBox())
+        self._legend: pg.LegendItem | None = None
+        self._entries: Sequence[tuple[str, Stroke]] = ()
         self._marker = pg.InfiniteLine()
         self.addItem(self._marker, ignoreBounds=True)
         self._marker.hide()
@@ -99,21 +99,43 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 item.setData(line.x, line.y, antialias=not thin, **line.stroke.options(thin))
             self._items[key] = (item, look)
 
-    def show_legend(self, entries: Sequence[tuple[str, Stroke]], at_top: bool) -> None:
-        if not self._is_new("legend", (tuple(entries), at_top)):
+    def show_legend(self, entries: Sequence[tuple[str, Stroke]]) -> None:
+        """The legend has a strip of its own above the plot, where it can hide no curve."""
+        self._entries, metrics = entries, self.fontMetrics()
+        widths = [metrics.horizontalAdvance(name) + 42 for name, _ in entries]
+        room = self.width() - 5 * metrics.height()
+        fitting = (n for n in range(len(entries), 0, -1)
+                   if sum(max(widths[column::n]) for column in range(n)) < room)  # fmt: skip
+        columns = next(fitting, 1)
+        if not self._is_new("legend", (tuple(entries), columns)):
             return
-        legend, backing = self._legend, QColor(theme.paper())
-        backing.setAlpha(215)
-        legend.clear()
-        legend.setBrush(backing)
-        legend.setLabelTextColor(theme.ink())
-        legend.setLabelTextSize(f"{self.font().pointSizeF() * 0.95}pt")
-        legend.setColumnCount(1 + (len(entries) > 4))
+        if self._legend:  # one that is refilled keeps its old columns
+            self.scene().removeItem(self._legend)
+        legend = self._legend = pg.LegendItem(
+            horSpacing=8, verSpacing=-4, frame=False, colCount=columns, labelTextColor=theme.ink(),
+            labelTextSize=f"{self.font().pointSizeF()}pt",
+        )  # fmt: skip
+        legend.setParentItem(self.getPlotItem())
+        legend.setEnabled(False)  # clicks would hide its samples, and not the curves
         for name, stroke in entries:
             legend.addItem(pg.PlotDataItem(antialias=True, **stroke.options()), escape(name))
-        legend.setVisible(bool(entries))
-        corner = (1, 0 if at_top else 1)
-        legend.anchor(corner, corner, (-6, 4 if at_top else -4))
+        legend.resize(legend.effectiveSizeHint(Qt.SizeHint.MinimumSize))
+        legend.setPos(4 * metrics.height(), 0)
+        top = legend.height() + 6 if entries else 10
+        self.getPlotItem().layout.setContentsMargins(4, top, 14, 2)
+
+    def paint_into(self, painter: QPainter, area: QRect) -> None:
+        """Paint the plot as if it were that size, with its markers as shapes and not as bitmaps."""
+        on_screen = self.size()
+        markers = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+        for exporting, size in ((True, area.size()), (False, on_screen)):
+            self.resize(size)
+            self.show_legend(self._entries)
+            self.getPlotItem().layout.activate()
+            for marker in markers:
+                marker.setExportMode(exporting, {"antialias": True})
+            if exporting:
+                self.render(painter, QRectF(area))
 
     def show_marker(self, x: float | None) -> None:
         if self._is_new("marker", x):

@@ -67,7 +67,9 @@ class RunList(View):
             action(menu, "Rename", self._rename, "F2"),
             action(menu, "Copy as commands", self._copy_commands),
         ]
-        self.addActions(menu.actions())
+        for choice in menu.actions():
+            choice.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            self.addAction(choice)
         menu.addSeparator()
         self._undo = action(menu, "Undo delete", lab.undo)
         action(menu, "Show only this run", lambda: lab.show_only([lab.selected]))

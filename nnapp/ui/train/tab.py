@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFormLayout, QMenu, QTabWidget
 
 from nnapp.learning.presets import PRESETS
+from nnapp.learning.settings import Settings
 from nnapp.learning.training import settings_for
 from nnapp.storage.files import write_text
 from nnapp.storage.runs import Run, Stage
@@ -61,6 +62,8 @@ class TrainTab(View):
         self.from_current = check_box("Start from the network in use", tip, self._lock_layers)
         self.form = SettingsForm(self.from_current)
         self.transport = Transport(lab, self.start)
+        self.form.entered.connect(self.transport.start.click)
+        state.network_changed.connect(self._network_changed)
         choices = QFormLayout()
         choices.addRow("Preset", self.recipe)
         choices.addRow("Data", self.data)
@@ -98,7 +101,7 @@ class TrainTab(View):
         with state.reporting():
             for settings in plan:
                 run = Run([Stage(settings_for(start, settings) if start else settings)],
-                          self.data.currentData())  # fmt: skip
+                          self.data.currentData(), varies=self.form.varies)  # fmt: skip
                 if start:
                     from_run = state.source.startswith("run:")
                     run.start = str(run.checkpoint_path(0)) if from_run else state.source
@@ -107,6 +110,7 @@ class TrainTab(View):
             lab.show_only([])  # a lesson's runs are clearest by themselves
             self.curves.sets["train"].setChecked(lesson.view == "overfitting")
             self.curves.sets["validation"].setChecked(False)
+            self.curves.enlarge_cost(lesson.view == "overfitting")
             self.views.setCurrentIndex(int(lesson.view == "gradients"))
         lab.start(jobs)
 
@@ -158,9 +162,14 @@ class TrainTab(View):
         self.form.fill(run.settings)
         self.use_data(Path(run.data) if run.data else None)
 
+    def _network_changed(self) -> None:
+        if self.from_current.isChecked():
+            self._lock_layers()
+
     def _lock_layers(self) -> None:
         fixed = ("hidden", "activation", "output", "initial_weights", "image_size")
-        self.form.lock(fixed if self.from_current.isChecked() else ())
+        settings = settings_for(self._state.model.network, Settings())
+        self.form.lock({n: getattr(settings, n) for n in fixed if self.from_current.isChecked()})
 
     def _data_chosen(self, index: int) -> None:
         if index == self.data.count() - 1:

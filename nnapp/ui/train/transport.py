@@ -34,9 +34,12 @@ class Transport(QWidget):
     def _activity_changed(self) -> None:
         lab = self._lab
         self._recent.clear()
+        focused = any(control.hasFocus() for control in (self.start, self.pause, self.stop))
         self.start.setEnabled(not lab.job)
         self.pause.setEnabled(bool(lab.job))
         self.stop.setEnabled(bool(lab.job))
+        if focused:
+            (self.pause if lab.job else self.start).setFocus()
         self.pause.setText("Resume" if lab.paused else "Pause")
         self.status.setText(
             ("Paused" if lab.paused else "Starting…" if lab.job else "Ready") + "\n"

@@ -1,0 +1,56 @@
+"""How well other people's handwriting is read and learnt. Needs the outside test data."""
+
+import json
+from collections import defaultdict
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from measuring import OUTSIDE_DATA, nnapp, nnapp_json, seconds, show
+from nnapp.storage.drawings import read_drawings
+from nnapp.storage.networks import load_model
+from nnapp.workflows.evaluating import tally
+from nnapp.workflows.teaching import samples_of, teach
+
+DRAWINGS = ["pendigits-test", "mfrdb", "letters", "numbers", "awkward"]
+PICTURES = ["everyday", "scans", "drawn", "photos"]
+
+
+def reading():
+    for name in [f"drawings/{n}.jsonl" for n in DRAWINGS] + [f"images/{n}" for n in PICTURES]:
+        show(name, nnapp("evaluate", "--data", OUTSIDE_DATA / name).strip())
+    for name, lines in json.loads((OUTSIDE_DATA / "pages/labels.json").read_text()).items():
+        wanted, (found,) = "".join(lines), nnapp_json("predict", OUTSIDE_DATA / "pages" / name)
+        blocks = SequenceMatcher(None, wanted, "".join(found["text"].split())).get_matching_blocks()
+        show(f"pages/{name}", f"{sum(block.size for block in blocks)} of {len(wanted)} in order")
+    for name in ("nielsen_network2.json", "ex3weights.mat", "octave_text_weights.mat"):
+        show(name, nnapp("evaluate", "--model", OUTSIDE_DATA / "files" / name).strip())
+
+
+def teaching(name, most_writers):
+    """Learn each writer's first 30 drawings, and read the rest."""
+    path, by_writer = OUTSIDE_DATA / "drawings/pendigits-test.jsonl", defaultdict(list)
+    for line, drawing in zip(path.read_text().splitlines(), read_drawings(path), strict=True):
+        by_writer[json.loads(line)["writer"]].append(drawing)
+    network, rows, results = load_model(name).network, [], []
+    letters = samples_of(read_drawings(OUTSIDE_DATA / "drawings/letters.jsonl"))
+    for drawings in [*by_writer.values()][:most_writers]:
+        took = seconds(lambda own=drawings: results.append(teach(network, own[:30])))
+        taught, rest = results.pop(), samples_of(drawings[30:])
+        errors = [1 - tally(n, rest).accuracy for n in (network, taught.network)]
+        lost = 100 * (taught.mnist[0].accuracy - taught.mnist[1].accuracy)
+        rows.append([*errors, lost, took, tally(taught.network, letters).accuracy])
+    mean, worst = np.mean(rows, axis=0), np.max(rows, axis=0)
+    show(f"Teaching {name}: errors before and after", f"{mean[0]:.2%} -> {mean[1]:.2%}")
+    show("  MNIST points lost, mean and worst", f"{mean[2]:.2f}, {worst[2]:.2f}")
+    show("  seconds, worst; letters refused afterwards", f"{worst[3]:.1f}; {mean[4]:.1%}")
+
+
+if __name__ == "__main__":
+    show("MNIST test", nnapp("evaluate").strip())
+    if OUTSIDE_DATA.is_dir():
+        reading()
+        teaching("classic", 14)
+        teaching("handwriting", 4)
+    else:
+        print(f"The rest needs {OUTSIDE_DATA}, or NNAPP_TEST_DATA set to a folder like it.")

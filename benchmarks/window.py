@@ -1,0 +1,244 @@
+"""How the real window responds. Give it a display, such as Xvfb's, for true painting times."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+import psutil
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDialog
+
+import inputs
+import pen
+from driving import drag, draw, fitted, settle, show_tab, train, type_settings, wait, wait_until
+from measuring import nnapp_json, seconds, show
+from nnapp.storage.home import home, new_name
+from nnapp.ui.launch import make_application
+from nnapp.ui.window import Window
+from samples import strokes_of
+
+FIRST_PAINT = """
+import os, time
+from nnapp import cli
+from nnapp.ui.canvas import Canvas
+Canvas.draw = lambda self, painter: (print(time.time(), flush=True), os._exit(0))
+cli.main([])
+"""
+CLASSIC_RUN = """
+import measuring, driving, window
+shown = window.opened()
+driving.train(shown)
+shown.close()
+print(f"{measuring.peak_megabytes():.0f} MB")
+"""
+
+
+class Delays:
+    """While in use, notes by how much a 2 ms timer is kept waiting."""
+
+    def __enter__(self):
+        self.ms, self._last = [0.0], time.perf_counter()
+        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        return self
+
+    def __exit__(self, *error):
+        self._tick()
+        self._timer.stop()
+
+    def __str__(self):
+        return f"99% under {np.percentile(self.ms, 99):.1f} ms, worst {max(self.ms):.0f} ms"
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.ms.append(max(1000 * (now - self._last) - 2, 0))
+        self._last = now
+
+
+def opened():
+    make_application()
+    window = Window()
+    window.show()
+    with Delays() as window.warming:
+        wait(0.2)
+        window.warming.ms.clear()  # the first paint is timed as start-up
+        wait_until(lambda: window.warm_up.finished, step=0.05)
+    return window
+
+
+def start_up():
+    def once():
+        began = time.time()
+        return float(subprocess.check_output([sys.executable, "-c", FIRST_PAINT])) - began
+
+    show("Start to first paint of the canvas", f"{np.median([once() for _ in range(7)]):.2f} s")
+    code = f"import sys; sys.path.append({sys.path[0]!r})" + CLASSIC_RUN
+    show(
+        "Peak memory with a classic run",
+        subprocess.check_output([sys.executable, "-c", code], text=True).strip(),
+    )
+
+
+def pen_times(canvas, strokes, also=lambda: None, skip=0):
+    """From each movement being sent until it has been read and painted, but for the first `skip`."""
+    times, last, moves = [], [0.0], count()
+
+    def moved():
+        if next(moves) < skip:
+            last[0] = time.perf_counter()
+            return
+        QApplication.processEvents()
+        also()
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - last[0]))
+        wait(0.004)
+        last[0] = time.perf_counter()
+
+    for stroke in strokes:
+        last[0] = time.perf_counter()
+        drag(canvas, stroke, after_move=moved)
+    return times
+
+
+def drawing(window):
+    rng, canvas = np.random.default_rng(0), window.draw.canvas
+
+    def writing(canvas, drawings, also=lambda: None):
+        times = []
+        for strokes in drawings:
+            window.state.clear()
+            wait(0.05)
+            times += pen_times(canvas, fitted(strokes, canvas), also)
+        return times
+
+    def report(name, times, share=99):
+        show(name, f"{share}% under {np.percentile(times, share):.1f} ms")
+
+    digits = [pen.digit(n % 10, rng) for n in range(20)]
+    report("Pen to painted answer, one digit", writing(canvas, digits))
+    report("  five digits", writing(canvas, [strokes_of(n) for n in ("20278", "53964", "80853")]))
+    for parts in (1, 120):  # a minute of movements, at 120 a second
+        window.state.clear()
+        turns = np.cumsum(rng.normal(0, 0.3, 7500))
+        walk = np.cumsum([np.cos(turns), np.sin(turns)], axis=1).T * 8
+        path = np.abs(walk % 800 - 400) + 30
+        strokes = np.array_split(path[:7200], parts)
+        for stroke in strokes[:-1]:
+            drag(canvas, stroke.tolist())
+        last = np.vstack([strokes[-1], path[7200:]]).tolist()
+        times = pen_times(canvas, [last], skip=len(strokes[-1]))
+        report(f"  after a minute's scribbling in {parts} strokes", times)
+    inside = show_tab(window, "Inside")
+    settle(window)
+    report("Pen to repainted Inside tab", writing(inside.canvas, digits[:10], inside.catch_up), 95)
+
+
+def training(window):
+    lab, tab = window.lab, show_tab(window, "Train")
+    train(window, epochs=1)
+    ratios = []
+    for _ in range(3):
+        printed = nnapp_json("train")
+        run = train(window, epochs=30)
+        spans = (
+            printed[-1]["elapsed"] - printed[0]["elapsed"],
+            run.curve[-1].elapsed - run.curve[1].elapsed,
+        )
+        ratios.append(spans[0] / spans[1])
+    show("Training speed in the window, against the command line", f"{np.median(ratios):.0%}")
+
+    for preset in ("classic", "accurate"):
+        tab.recipe.setCurrentText(preset)
+        stops = []
+        with Delays() as delays:
+            for pause in (0.9, 1.3, 1.7):
+                tab.transport.start.click()
+                wait(pause)
+                tab.transport.stop.click()
+                stops.append(seconds(lambda: wait_until(lambda: not lab.job, step=0.001)))
+        show(
+            f"Event loop while training {preset}",
+            f"{delays}; Stop within {1000 * max(stops):.0f} ms",
+        )
+
+    tab.recipe.setCurrentText("classic")
+    sizes = []
+    for _ in range(50):
+        train(window, epochs=2)
+        sizes.append(psutil.Process().memory_info().rss / 1e6)
+    show("Memory after 1, 10 and 50 more runs", ", ".join(f"{sizes[n]:.0f} MB" for n in (0, 9, 49)))
+
+    long_run, rng = train(window, epochs=400, train_size=500), np.random.default_rng(0)
+    lab.runs = []
+    for colour in range(20):  # copies with noise of their own stand in for twenty long runs
+        noisy = [replace(f, test_accuracy=f.test_accuracy + rng.normal(colour / 200, 0.002))
+                 for f in long_run.curve]  # fmt: skip
+        lab.runs.append(replace(long_run, id=new_name(), colour=colour, curve=noisy))
+    lab.runs.append(long_run)
+    lab.change(long_run, visible=False)
+    settle(window)
+    type_settings(tab, epochs=60, train_size=0)
+    with Delays() as delays:
+        train(window)
+    show("Event loop while training, with twenty 400-epoch runs shown", delays)
+
+
+def actions(window):
+    folder, lab, tab = inputs.make(home("inputs")), window.lab, window.train
+    inside, mine = (window.pages[name].content() for name in ("Inside", "My digits"))
+    rng = np.random.default_rng(0)
+    for number in range(300):
+        window.collection.add(pen.digit(number % 10, rng), str(number % 10))
+
+    def timed(name, action):
+        settle(window)
+        with Delays() as delays:
+            took = seconds(lambda: (action(), settle(window)))
+        show(name, f"holds the window {max(delays.ms):3.0f} ms, done in {took:.2f} s")
+        for dialog in window.findChildren(QDialog):
+            dialog.reject()
+
+    for name in ("Draw", "Inside", "Neurons", "My digits", "Train"):
+        timed(f"Show {name}", lambda name=name: show_tab(window, name))
+    timed("Select another run", lambda: lab.select(lab.runs[-2]))
+    timed("Rewind", lambda: tab.run_list.slider.setValue(3))
+    timed("Error on a log scale", lambda: tab.curves.measure.setCurrentIndex(1))
+    for suffix in ("png", "svg", "csv"):
+        timed(f"Export {suffix}", lambda suffix=suffix: tab.export(folder / f"figure.{suffix}"))
+    timed("Results", lambda: tab.views.setCurrentIndex(2))
+    timed("Show only one run", lambda: lab.show_only([lab.selected]))
+    timed("Delete a run", lambda: lab.delete(lab.selected))
+    for name in ("digit.png", "photo.jpg", "page.jpg", "100.csv", "60000.csv", "5000.jsonl"):
+        timed(f"Open {name}", lambda name=name: window.files.open(folder / name))
+    timed("Choose handwriting, with 400 digits on show", lambda: window.picker.open("handwriting"))
+    for suffix in ("npz", "mat", "json"):
+        path = folder / f"network.{suffix}"
+        timed(f"Save {path.name}", lambda path=path: window.files.save(path))
+        timed(f"Open {path.name}", lambda path=path: window.files.open(path))
+    timed("Test digit", window.draw.try_test_digit)
+    draw(show_tab(window, "Inside").canvas, strokes_of("3"))
+    timed("Switch a neuron off", inside.neuron_panel.switch.click)
+    timed("Weights gallery", lambda: inside.modes.setCurrentIndex(1))
+    timed("Learning step", lambda: inside.modes.setCurrentIndex(2))
+    timed("  on the built-in network", lambda: inside.step_panel.source.setCurrentIndex(1))
+    timed("  take it", inside.step_panel.take.click)
+    timed("  check a gradient", inside.step_panel.check.click)
+    show_tab(window, "My digits")
+    timed("Learn 300 of my digits", mine.learn.click)
+    timed("Larger text", lambda: window.set_text_scale(1.3))
+
+
+if __name__ == "__main__":
+    if not sys.argv[1:]:
+        start_up()
+    shown = opened()
+    show("Event loop while warming up", shown.warming)
+    try:
+        for part in sys.argv[1:] or ("drawing", "training", "actions"):
+            globals()[part](shown)
+    finally:
+        shown.close()
