@@ -1,12 +1,12 @@
 """Presenting a mark the way MNIST presents its digits."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from math import hypot
 
 import numpy as np
 
 from nnapp.handwriting.ink import Box, Mark
-from nnapp.learning.arrays import Floats, Integers
+from nnapp.learning.arrays import Floats, Integers, Pixels
 
 SIDE = 28
 FIT = 20  # the digit's longer side, in pixels
@@ -38,12 +38,12 @@ def framed(
     if not steps.line_width and mark.pen_width:
         line_width = min(mark.pen_width * scale, SIDE / 2)
 
-    disc = _disc(round(max(line_width * FINE, 1), 1))
-    margin = int(disc.max())
+    radius = round(max(line_width * FINE, 1), 1) / 2
+    margin = int(radius)
     x, y = ((mark.points.T - [[box.left], [box.top]]) * (scale * FINE) + margin + 0.5).astype(int)
-    ink = np.zeros((y.max() + margin + 1, x.max() + margin + 1), np.uint8)
-    ink[y, x] = 1
-    ink.flat[np.flatnonzero(ink)[:, None] + (disc[0] * ink.shape[1] + disc[1])] = 1
+    path = np.zeros((y.max() + margin + 1, x.max() + margin + 1), np.uint8)
+    path[y, x] = 1
+    ink = _inked(path, radius)
 
     if steps.centre:
         corner = [MASS_CENTRE * FINE - _middle(ink.sum(axis=axis)) for axis in (1, 0)]
@@ -61,12 +61,17 @@ def stages(mark: Mark, page: Box, steps: Steps) -> list[Floats]:
     return [framed(mark, page, Steps(*taken[:n], *[False] * (3 - n))) for n in range(4)]
 
 
-@lru_cache(maxsize=256)
-def _disc(diameter: float) -> Integers:
-    """Row and column offsets of the cells under the pen's tip."""
-    reach = int(diameter / 2)
-    offsets = np.indices((2 * reach + 1,) * 2).reshape(2, -1) - reach
-    return offsets[:, np.hypot(*offsets) <= diameter / 2]
+def _inked(path: Pixels, radius: float) -> Pixels:
+    """Press a round pen tip on every cell of the path, one row of the tip at a time."""
+    ink, widened, reach = np.zeros_like(path), path.copy(), 0
+    for row in range(int(radius), -1, -1):
+        while hypot(reach + 1, row) <= radius:
+            reach += 1
+            widened[:, reach:] |= path[:, :-reach]
+            widened[:, :-reach] |= path[:, reach:]
+        ink[row:] |= widened[: len(ink) - row]
+        ink[: len(ink) - row] |= widened[row:]
+    return ink
 
 
 def _middle(mass: Integers) -> float:

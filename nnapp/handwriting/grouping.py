@@ -13,7 +13,8 @@ from nnapp.handwriting.ink import Box, Mark
 from nnapp.learning.arrays import Floats
 
 SPECK = 0.13  # ink smaller than this share of a character is stray, unless it is very near one
-MOST_PIECES_COMPARED = 12  # ink with more pieces than this in one place is a scribble
+CROWD = 8  # more pieces than this in one place are a scribble
+MOST_FOR_CROWDS = 2000  # only a picture has more pieces, and its blots cannot lie on each other
 
 
 @dataclass
@@ -25,8 +26,9 @@ class _Group:
     def absorb(self, other: "_Group") -> None:
         self.members += other.members
         self.box = self.box.joined(other.box)
-        if len(self.members) <= MOST_PIECES_COMPARED:
-            self.sketch = np.concatenate([self.sketch, other.sketch])
+        self.sketch = np.concatenate([self.sketch, other.sketch])
+        if len(self.sketch) > 512:
+            self.sketch = self.sketch[::2]
 
 
 def characters(pieces: Sequence[Mark]) -> list[list[int]]:
@@ -39,6 +41,7 @@ def characters(pieces: Sequence[Mark]) -> list[list[int]]:
         for number, piece in enumerate(pieces)
         if piece.box.size >= 0.05 * usual and not piece.is_dot
     ]
+    groups = _with_scribbles_joined(groups)
     # On a page of many characters, none is much taller than the rest.
     tallest = 1.6 * usual if sum(g.box.size > usual / 2 for g in groups) > 3 else np.inf
     # Close pieces join first, so that a loose one is judged against a whole character.
@@ -55,6 +58,27 @@ def _usual_size(sizes: list[float]) -> float:
     ordered = np.sort(sizes)
     weight = ordered**2
     return float(ordered[np.searchsorted(weight.cumsum(), weight.sum() / 2)])
+
+
+def _with_scribbles_joined(groups: list[_Group]) -> list[_Group]:
+    """Where many pieces lie on top of each other, there is no sense in comparing them by pairs."""
+    if not CROWD < len(groups) <= MOST_FOR_CROWDS:
+        return groups
+    left, top, right, bottom = np.array([group.box for group in groups]).T
+    touching = (left[:, None] <= right) & (top[:, None] <= bottom)
+    touching &= touching.T
+    crowded = touching.sum(axis=1) > CROWD
+    joined = [group for group, taken in zip(groups, crowded, strict=True) if not taken]
+    while crowded.any():
+        heap = touching[crowded.argmax()] & crowded
+        while (grown := touching[heap].any(axis=0) & crowded).sum() > heap.sum():
+            heap = grown
+        first, *others = (groups[number] for number in np.flatnonzero(heap))
+        for other in others:
+            first.absorb(other)
+        joined.append(first)
+        crowded &= ~heap
+    return joined
 
 
 def _merged(groups: list[_Group], sure: bool, tallest: float) -> list[_Group]:
@@ -82,7 +106,11 @@ def _merged(groups: list[_Group], sure: bool, tallest: float) -> list[_Group]:
 def _misfit(tall: _Group, other: _Group, sure: bool, tallest: float) -> float:
     """The distance between two groups, as a share of the most at which they would be one."""
     whole = tall.box.joined(other.box)
-    if whole == tall.box and len(tall.members) >= MOST_PIECES_COMPARED:
+    if (
+        len(tall.members) > CROWD
+        and whole.size < 1.1 * tall.box.size
+        and whole.width < 1.1 * tall.box.width
+    ):
         return 0.0
     if whole.height > max(tallest, 1.4 * tall.box.height):
         return np.inf

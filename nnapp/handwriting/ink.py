@@ -10,7 +10,7 @@ import numpy as np
 from nnapp.learning.arrays import Floats
 
 POINTS_ACROSS = 100  # how finely a stroke is followed, over its own size
-MOST_POINTS = 50_000
+MOST_POINTS = 30_000
 
 
 class Box(NamedTuple):

@@ -1,7 +1,7 @@
 """What a network makes of some writing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isqrt
 
 import numpy as np
@@ -24,6 +24,15 @@ class Writing:
     marks: tuple[Mark, ...] = ()
     separators: tuple[str, ...] = ()  # what comes before each mark in the text
     page: Box | None = None
+    _images: dict[Steps, Floats] = field(default_factory=dict, init=False, repr=False)
+
+    def images(self, steps: Steps = ALL_STEPS) -> Floats:
+        """A flat 28x28 image for each mark. They are kept, for the next network to read."""
+        if steps not in self._images:
+            self._images[steps] = np.array(
+                [framed(m, self.page, steps).ravel() for m in self.marks]
+            )
+        return self._images[steps]
 
     @classmethod
     def of_marks(cls, marks: Sequence[Mark], page: Box | None = None) -> "Writing":
@@ -63,8 +72,7 @@ class Reading:
 def read(network: Network, writing: Writing, steps: Steps = ALL_STEPS) -> Reading:
     if not writing.marks:
         return Reading()
-    images = np.array([framed(mark, writing.page, steps).ravel() for mark in writing.marks])
-    found = _recognise(network, images, writing.marks)
+    found = _recognise(network, writing.images(steps), writing.marks)
     symbols = ("?" if c.digit is None else str(c.digit) for c in found)
     lines = "".join(map(str.__add__, writing.separators, symbols)).split("\n")
     return Reading(found, "\n".join(filter(_is_numeric, lines)) or None)

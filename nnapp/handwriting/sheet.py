@@ -23,7 +23,8 @@ def sheet_in(grey: Pixels) -> Mask | None:
     if at_edge > 0.5 or bare.sum() < 0.9 * sheet.sum() or not _is_oblong(sheet):
         return None
     inside: Mask = ndimage.binary_erosion(sheet, iterations=2)
-    return inside
+    # With nothing written on it, it may only be the hole in a fat 8.
+    return inside if inside.any() and np.ptp(grey[inside]) > 12 else None
 
 
 def _is_oblong(region: Mask) -> bool:

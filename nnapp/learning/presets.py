@@ -34,13 +34,13 @@ PRESETS = {
     ),
     "quick": Preset(
         "Adam, a schedule and a little distortion pass 98% in a few seconds.",
-        replace(_MODERN, hidden=(256,), epochs=7, batch_size=128, learning_rate=0.015,
-                distortion=0.3),
+        replace(_MODERN, hidden=(256,), epochs=9, batch_size=128, learning_rate=0.018,
+                distortion=0.35),
     ),
     "accurate": Preset(
         "Two wide layers and fresh distortion in every epoch pass 99%.",
-        replace(_MODERN, hidden=(512, 256), epochs=30, batch_size=256, learning_rate=0.01,
-                distortion=0.8),
+        replace(_MODERN, hidden=(512, 256), epochs=32, batch_size=256, learning_rate=0.011,
+                distortion=0.75),
     ),
 }  # fmt: skip
 

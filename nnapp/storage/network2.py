@@ -14,7 +14,8 @@ from nnapp.storage.model import Model
 
 
 def read(path: Path) -> Model:
-    record = json.loads(read_text(path))
+    # A hook written in Python lets the window run between one number and the next.
+    record = json.loads(read_text(path), parse_float=lambda text: float(text))
     fields = {k.strip().lower(): v for k, v in record.items()} if isinstance(record, dict) else {}
     if not {"weights", "biases"} <= fields.keys():
         raise UserError('is not a network2 network: it lacks "weights" or "biases"')
@@ -30,10 +31,9 @@ def read(path: Path) -> Model:
 
 def write(model: Model, file: IO[bytes]) -> None:
     quadratic = model.settings is not None and model.settings.cost == "quadratic"
-    record = {
-        "sizes": model.network.sizes,
-        "weights": [weights.tolist() for weights in model.network.weights],
-        "biases": [biases[:, None].tolist() for biases in model.network.biases],
-        "cost": "QuadraticCost" if quadratic else "CrossEntropyCost",
-    }
-    file.write(json.dumps(record).encode())
+    cost, network = "QuadraticCost" if quadratic else "CrossEntropyCost", model.network
+    biases = [biases[:, None].tolist() for biases in network.biases]
+    # A row at a time, because the window cannot run while the JSON encoder does.
+    layers = (", ".join(json.dumps(row.tolist()) for row in weights) for weights in network.weights)
+    rest = json.dumps({"sizes": network.sizes, "biases": biases, "cost": cost})
+    file.write(f'{rest[:-1]}, "weights": [[{"], [".join(layers)}]]}}'.encode())

@@ -187,7 +187,7 @@ class Panel(QScrollArea):
 
     def __init__(self, layout: QLayout, letters_wide: int = 0) -> None:
         super().__init__()
-        self._letters = letters_wide
+        self._letters, self._asked_for = letters_wide, 0
         self._content = holder(layout)
         self.setWidget(self._content)
         self._content.setAutoFillBackground(False)
@@ -197,7 +197,8 @@ class Panel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
+        if event.type() == QEvent.Type.LayoutRequest and self._asked_for != self._least_width():
+            self._asked_for = self._least_width()  # asking every time would repaint the whole tab
             self.updateGeometry()
         return super().viewportEvent(event)
 

@@ -64,8 +64,9 @@ class Files(QObject):
         self._state.noticed.emit(f"Opening {path.name}…")
         self.opening.start(work)
 
-    def take(self, offer: QMimeData) -> None:
+    def take(self, offer: QMimeData | None) -> None:
         """Whatever was dropped or pasted."""
+        offer = offer or QMimeData()
         files = [url.toLocalFile() for url in offer.urls() if url.isLocalFile()]
         if files:
             self.open(Path(files[0]))
@@ -102,6 +103,7 @@ class Files(QObject):
 
 def _read(picture: "Image.Image", source: Path) -> Picture:
     writing = writing_in_picture(picture, source)
+    writing.images()  # here, so that the window has only to show them
     image = QImage(picture.tobytes(), *picture.size, 3 * picture.width, QImage.Format.Format_RGB888)
     return Picture(image.convertToFormat(QImage.Format.Format_RGB32), writing)
 

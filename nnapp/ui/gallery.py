@@ -1,24 +1,39 @@
 """A grid of small images. Each is made only when it scrolls into view."""
 
 from collections.abc import Callable
+from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPixmap
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListView
 
 from nnapp.ui.controls import described
+from nnapp.ui.view import guarded
+
+FRAME_SECONDS = 0.012  # spent on making images in any one frame
 
 _Index = QModelIndex | QPersistentModelIndex
 
 
 class _Items(QAbstractListModel):
+    postponed = Signal()  # an image was left for the next frame
+
     def __init__(self, parent: "Gallery") -> None:
         super().__init__(parent)
         self.count, self.side = 0, 56
         self.image: Callable[[int], QImage] = lambda row: QImage()
         self.caption: Callable[[int], str] | None = None
         self.icons: dict[int, QIcon] = {}
+        self.deadline = 0.0
 
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
         return self.count
@@ -27,6 +42,9 @@ class _Items(QAbstractListModel):
         row = index.row()
         if role == Qt.ItemDataRole.DecorationRole:
             if row not in self.icons:
+                if self.deadline and perf_counter() > self.deadline:
+                    self.postponed.emit()
+                    return None
                 image = self.image(row)
                 whole = -(-2 * self.side // image.width()) * image.width()  # sharp at any scale
                 pixmap = QPixmap.fromImage(image.scaled(whole, whole))
@@ -49,6 +67,9 @@ class Gallery(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
         self.set_side(side)
+        self._next_frame = QTimer(self, singleShot=True, interval=5)
+        self._next_frame.timeout.connect(lambda: self.viewport().update())
+        self._items.postponed.connect(self._next_frame.start)
         self.clicked.connect(lambda index: self.chosen.emit(index.row()))
 
     @property
@@ -81,6 +102,12 @@ class Gallery(QListView):
 
     def select(self, row: int) -> None:
         self.setCurrentIndex(self._items.index(row))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._items.deadline = perf_counter() + FRAME_SECONDS
+        with guarded():
+            super().paintEvent(event)
+        self._items.deadline = 0.0
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         picks = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)

@@ -14,6 +14,7 @@ from nnapp.storage.files import FileError
 from nnapp.storage.kinds import kind_of
 from nnapp.storage.pixel_sets import PixelSet, Report, silent
 from nnapp.storage.resources import mnist_part
+from nnapp.workflows.mismatch import explanation
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -75,9 +76,8 @@ def evaluate(network: Network, path: Path | None = None, report: Report = silent
 def tally(network: Network, content: PixelSet | Sequence[Sample], report: Report = silent) -> Tally:
     if isinstance(content, PixelSet):
         digits = content.test or content.digits
-        return Tally(
-            len(digits), finish(scoring(network, digits, "quadratic", 1.0), report).correct
-        )
+        result = finish(scoring(network, digits, "quadratic", 1.0), report)
+        return Tally(len(digits), result.correct, explanation(network, digits, result.accuracy))
     labelled, correct = [sample for sample in content if sample.labelled], 0
     labelled = [sample for sample in labelled if sample.is_test] or labelled
     for number, sample in enumerate(labelled):

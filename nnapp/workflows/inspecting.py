@@ -96,6 +96,7 @@ def pixel_evidence(network: Network, image: Floats, digit: int) -> Floats:
 
 
 def _largest(values: Floats, count: int) -> Integers:
-    if len(values) <= count:
-        return np.arange(len(values))
-    return np.argpartition(values, -count)[-count:]
+    rows = np.flatnonzero(values)  # partitioning is very slow among many equal zeros
+    if len(rows) > count:
+        return rows[np.argpartition(values[rows], -count)[-count:]]
+    return rows if len(rows) else np.arange(1)

@@ -1,6 +1,7 @@
 """The network as a picture: the input image, each layer's neurons, and the links that matter."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from math import ceil, sqrt
 
@@ -40,14 +41,21 @@ class _Grid:
     def rows(self) -> int:
         return ceil(self.count / self.columns)
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return self.area.width() / self.columns
 
+    @cached_property
+    def _row_pitch(self) -> float:
+        return self.area.height() / self.rows
+
+    @cached_property
+    def _corner(self) -> tuple[float, float]:
+        return self.area.left(), self.area.top()
+
     def centre(self, number: int) -> QPointF:
-        row, column = divmod(number, self.columns)
-        down = (row + 0.5) * self.area.height() / self.rows
-        return self.area.topLeft() + QPointF((column + 0.5) * self.pitch, down)
+        (row, column), (left, top) = divmod(number, self.columns), self._corner
+        return QPointF(left + (column + 0.5) * self.pitch, top + (row + 0.5) * self._row_pitch)
 
     def number_at(self, point: QPointF) -> int | None:
         if not self.area.adjusted(-6, 0, 6, 0).contains(point):
