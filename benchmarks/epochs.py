@@ -3,7 +3,6 @@
 import time
 from functools import partial
 from itertools import product
-from statistics import median
 
 import numpy as np
 
@@ -38,8 +37,8 @@ def our_epoch(settings, digits):
 
 
 def fastest(variants):
-    """The first epoch compiles and is not timed; the second picks the peer's best settings."""
-    return min(variants, key=lambda run: (run(), seconds(run))[1])
+    """The first epoch compiles and is not timed; the next two pick the peer's best settings."""
+    return min(variants, key=lambda run: (run(), min(seconds(run), seconds(run)))[1])
 
 
 def main():
@@ -52,8 +51,8 @@ def main():
             fastest(make(settings.sizes, batch, inputs, digits.labels) for make in variants)
             for variants in PEERS.values()
         ]
-        rounds = [[(time.sleep(0.2), seconds(run))[1] for run in runs] for _ in range(5)]
-        times = [median(column) for column in zip(*rounds, strict=True)]
+        rounds = [[(time.sleep(0.2), seconds(run))[1] for run in runs] for _ in range(7)]
+        times = [min(column) for column in zip(*rounds, strict=True)]
         cells = " | ".join(f"{t:.3f}" for t in times)
         name = "-".join(map(str, settings.sizes))
         print(f"| {name}, {batch} | {cells} | {min(times[1:]) / times[0]:.2f}x |", flush=True)

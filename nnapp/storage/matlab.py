@@ -12,21 +12,24 @@ from nnapp.errors import UserError
 from nnapp.storage import limits
 from nnapp.storage.files import check_unpacked, read_text
 
+_NAME_LINE = r"(?m)^[#%] name: *"
 _NUMERIC = re.compile(r"double|single|u?int\d+|logical")
 
 
 def variable_names(path: Path) -> list[str]:
-    """In lower case, and without reading the numbers of a binary file."""
-    return list(_octave_text(path)) if _is_text(path) else [n.lower() for n in _listed(path)]
+    """In lower case, and without reading the numbers."""
+    if not _is_text(path):
+        return [name.lower() for name in _listed(path)]
+    return [name.lower() for name in re.findall(_NAME_LINE + r"(\w+)", read_text(path))]
 
 
-def matrices(path: Path) -> dict[str, Any]:
+def matrices(path: Path, limit: int = limits.UNPACKED_BYTES) -> dict[str, Any]:
     """Each numeric variable, by its name in lower case."""
     if _is_text(path):
         return _octave_text(path)
     from scipy.io import loadmat
 
-    names = _listed(path)
+    names = _listed(path, limit)
     with warnings.catch_warnings(action="ignore"):
         found = loadmat(str(path), variable_names=names, appendmat=False)
     return {name.lower(): found[name] for name in names}
@@ -37,7 +40,7 @@ def _is_text(path: Path) -> bool:
         return file.read(64).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"#", b"%"))
 
 
-def _listed(path: Path) -> list[str]:
+def _listed(path: Path, limit: int = limits.UNPACKED_BYTES) -> list[str]:
     from scipy.io import whosmat
 
     try:
@@ -48,13 +51,13 @@ def _listed(path: Path) -> list[str]:
     numeric = [(name, shape, kind) for name, shape, kind in listed if _NUMERIC.fullmatch(kind)]
     widths = {"uint8": 1, "int8": 1, "logical": 1, "single": 4}
     size = sum(prod(shape) * widths.get(kind, 8) for _, shape, kind in numeric)
-    check_unpacked(size, limits.UNPACKED_BYTES)
+    check_unpacked(size, limit)
     return [name for name, _, _ in numeric]
 
 
 def _octave_text(path: Path) -> dict[str, Any]:
     found = {}
-    for block in re.split(r"^[#%] name: *", read_text(path), flags=re.MULTILINE)[1:]:
+    for block in re.split(_NAME_LINE, read_text(path))[1:]:
         name, *lines = block.splitlines()
         facts = dict(re.findall(r"^[#%] (\w+): *(.*?)\s*$", block, re.MULTILINE))
         rows = [line for line in lines if line.strip() and line[0] not in "#%"]

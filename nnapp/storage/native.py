@@ -15,7 +15,7 @@ VERSION = 1
 
 
 def read(path: Path) -> Model:
-    arrays = read_npz(path, limits.NETWORK_FILE_BYTES)
+    arrays = read_npz(path, limits.NETWORK_UNPACKED_BYTES)
     header = json.loads(arrays["header"].tobytes())
     check_version(header.get("version"), VERSION)
     thetas = [arrays[f"theta_{layer + 1}"] for layer in range(header["layers"])]

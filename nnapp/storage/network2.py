@@ -9,13 +9,17 @@ import numpy as np
 from nnapp.errors import UserError
 from nnapp.learning.arrays import Floats
 from nnapp.learning.network import Network
+from nnapp.learning.settings import MAX_PARAMETERS
 from nnapp.storage.files import read_text
 from nnapp.storage.model import Model
 
 
 def read(path: Path) -> Model:
+    text = read_text(path)
+    if text.count(",") > MAX_PARAMETERS + 100:
+        raise UserError(f"has more than {MAX_PARAMETERS:,} weights and biases, which is the limit")
     # A hook written in Python lets the window run between one number and the next.
-    record = json.loads(read_text(path), parse_float=lambda text: float(text))
+    record = json.loads(text, parse_float=lambda number: float(number))
     fields = {k.strip().lower(): v for k, v in record.items()} if isinstance(record, dict) else {}
     if not {"weights", "biases"} <= fields.keys():
         raise UserError('is not a network2 network: it lacks "weights" or "biases"')

@@ -10,12 +10,13 @@ from typing import IO
 import numpy as np
 
 from nnapp.learning.network import Network
+from nnapp.storage import limits
 from nnapp.storage.matlab import matrices
 from nnapp.storage.model import Model
 
 
 def read(path: Path) -> Model:
-    found = matrices(path)
+    found = matrices(path, limits.NETWORK_UNPACKED_BYTES)
     names = list(takewhile(found.__contains__, (f"theta{n}" for n in count(1))))
     network = Network([np.array(found[name], float) for name in names])
     return Model(path.stem, _renumbered(network, 1))

@@ -19,9 +19,9 @@ from nnapp.storage.resources import mnist
 from nnapp.workflows.data import as_pixel_set
 from nnapp.workflows.evaluating import Tally, evaluate, tally
 
-WORK = 20_000_000_000  # weights times digits for one fit: under a second for any network
-MOST_DIGITS = 500_000
-OWN_SHARE = 0.1  # of what is shown to the network; the rest is MNIST
+WORK = 20_000_000_000  # weights times digits for one fit, so that a large network takes no longer
+MOST_DIGITS = 400_000
+OWN_SHARE = 0.07  # of what is shown to the network; the rest is MNIST
 HOLD_BACK_EVERY = 3
 
 

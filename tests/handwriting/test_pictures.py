@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -38,6 +39,11 @@ def test_any_ink_on_any_paper(text_of, style):
 def test_a_fat_digit_cropped_tight(text_of, digit):
     picture = picture_of(strokes_of(digit), 100, 16, "white", "black")
     assert text_of(picture.crop(picture.getbbox()).point(lambda level: 255 - level)) == digit
+
+
+def test_heic(handwriting):
+    ((_, reading),) = predict(handwriting, Path(__file__).with_name("47.heic"))
+    assert reading.text == "47"
 
 
 def test_exif_rotation_cmyk_and_sixteen_bits(text_of):
