@@ -5,8 +5,8 @@ from collections import defaultdict
 from difflib import SequenceMatcher
 
 import numpy as np
-
 from measuring import OUTSIDE_DATA, nnapp, nnapp_json, seconds, show
+
 from nnapp.storage.drawings import read_drawings
 from nnapp.storage.networks import load_model
 from nnapp.workflows.evaluating import tally

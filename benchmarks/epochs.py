@@ -5,9 +5,9 @@ from functools import partial
 from itertools import product
 
 import numpy as np
-
 import peers
 from measuring import seconds
+
 from nnapp.learning.cores import use_one_blas_thread
 from nnapp.learning.learner import Learner
 from nnapp.learning.settings import Settings

@@ -5,6 +5,7 @@ import sys
 
 import inputs
 from measuring import ROOT, nnapp, seconds, show
+
 from nnapp import api
 from nnapp.storage.home import home
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-
 from made_files import drawings_text, table_text
-from nnapp.storage.resources import mnist_part
 from samples import photographed, picture_of, strokes_of
+
+from nnapp.storage.resources import mnist_part
 
 
 def make(folder):

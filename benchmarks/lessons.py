@@ -4,6 +4,7 @@ import time
 from itertools import pairwise
 
 from measuring import show
+
 from nnapp.learning.training import Epoch, train
 from nnapp.storage.resources import mnist
 from nnapp.workflows.lessons import LESSONS

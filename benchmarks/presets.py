@@ -7,6 +7,7 @@ from statistics import median
 
 import peers
 from measuring import nnapp_json, seconds, show
+
 from nnapp.storage.resources import mnist_part
 
 GOALS = {"quick": 0.98, "accurate": 0.99}

@@ -6,19 +6,19 @@ import time
 from dataclasses import replace
 from itertools import count
 
-import numpy as np
-import psutil
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog
-
 import inputs
+import numpy as np
 import pen
+import psutil
 from driving import drag, draw, fitted, settle, show_tab, train, type_settings, wait, wait_until
 from measuring import nnapp_json, seconds, show
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDialog
+from samples import strokes_of
+
 from nnapp.storage.home import home, new_name
 from nnapp.ui.launch import make_application
 from nnapp.ui.window import Window
-from samples import strokes_of
 
 FIRST_PAINT = """
 import os, time

@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-
 from made_files import data_files, handwriting_files, network_files
+
 from nnapp.errors import UserError
 from nnapp.storage import my_digits, preferences, runs
 from nnapp.storage.home import home

@@ -4,13 +4,13 @@ import gzip
 import json
 
 import numpy as np
+from samples import picture_of, strokes_of
 from scipy.io import savemat
 
 from nnapp.learning.settings import Settings
 from nnapp.learning.training import new_network
 from nnapp.storage.model import Model
 from nnapp.storage.networks import save_model
-from samples import picture_of, strokes_of
 
 
 def idx_bytes(array):

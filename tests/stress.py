@@ -14,6 +14,9 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pen
+from driving import drag, draw, settle, show_tab, type_settings, wait
+from made_files import data_files, handwriting_files, network_files
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -26,9 +29,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import pen
-from driving import drag, draw, settle, show_tab, type_settings, wait
-from made_files import data_files, handwriting_files, network_files
 from nnapp.handwriting.reading import read
 from nnapp.storage import runs
 from nnapp.storage.resources import mnist_part

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from made_files import drawings_text, table_text
-from nnapp.storage.networks import load_model
 from samples import picture_of, strokes_of
+
+from nnapp.storage.networks import load_model
 
 APP = Path(__file__).parent.parent / "app.py"
 

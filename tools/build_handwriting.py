@@ -14,10 +14,10 @@ from operator import add
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
-
 import pen
 import pendigits
+from tqdm import tqdm
+
 from nnapp.handwriting.framing import LINE_WIDTH, framed
 from nnapp.handwriting.ink import combined, traced
 from nnapp.handwriting.thinning import centre_lines

@@ -1,8 +1,7 @@
 """A simulated hand that writes the outlines in glyphs.py, differently every time."""
 
-import numpy as np
-
 import glyphs
+import numpy as np
 
 
 def digit(value, rng):

@@ -1,10 +1,9 @@
 """Tidy handwriting and pictures of it, made from the project's own outlines."""
 
-import numpy as np
-from PIL import Image, ImageDraw
-
 import glyphs
+import numpy as np
 import pen
+from PIL import Image, ImageDraw
 
 # For each digit, its plainest outline in glyphs.py.
 PLAIN = {"0": 0, "1": 3, "2": 0, "3": 0, "4": 2, "5": 1, "6": 0, "7": 1, "8": 0, "9": 1}

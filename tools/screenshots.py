@@ -8,16 +8,16 @@ import os
 import tempfile
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, ImageQt
-from PySide6.QtGui import QColor, QPalette
-
 import driving
+import numpy as np
 import pen
 from driving import draw, settle, show_tab, train, wait, wait_until
+from PIL import Image, ImageQt
+from PySide6.QtGui import QColor, QPalette
+from samples import photographed, picture_of, strokes_of
+
 from nnapp.ui.launch import make_application
 from nnapp.ui.window import Window
-from samples import photographed, picture_of, strokes_of
 
 
 def dark_palette():
@@ -121,6 +121,7 @@ def main():
             for name in tour(window, Path(scratch)):
                 settle(window)
                 window.statusBar().clearMessage()
+                wait(0.3)
                 window.grab().save(str(arguments.folder / f"{name}.png"))
         window.close()
 

@@ -39,7 +39,7 @@ PRESETS = {
     ),
     "accurate": Preset(
         "Two wide layers and fresh distortion in every epoch pass 99%.",
-        replace(_MODERN, hidden=(512, 256), epochs=32, batch_size=256, learning_rate=0.011,
+        replace(_MODERN, hidden=(512, 256), epochs=27, batch_size=256, learning_rate=0.011,
                 distortion=0.75),
     ),
 }  # fmt: skip

@@ -1,6 +1,7 @@
 """A grid of small images. Each is made only when it scrolls into view."""
 
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 from typing import Any
 
@@ -33,7 +34,7 @@ class _Items(QAbstractListModel):
         self.image: Callable[[int], QImage] = lambda row: QImage()
         self.caption: Callable[[int], str] | None = None
         self.icons: dict[int, QIcon] = {}
-        self.deadline = 0.0
+        self.seconds_left = inf
 
     def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
         return self.count
@@ -42,14 +43,15 @@ class _Items(QAbstractListModel):
         row = index.row()
         if role == Qt.ItemDataRole.DecorationRole:
             if row not in self.icons:
-                if self.deadline and perf_counter() > self.deadline:
+                if self.seconds_left <= 0:
                     self.postponed.emit()
                     return None
-                image = self.image(row)
+                began, image = perf_counter(), self.image(row)
                 whole = -(-2 * self.side // image.width()) * image.width()  # sharp at any scale
                 pixmap = QPixmap.fromImage(image.scaled(whole, whole))
                 self.icons[row] = QIcon(pixmap)
                 self.icons[row].addPixmap(pixmap, QIcon.Mode.Selected)
+                self.seconds_left -= perf_counter() - began
             return self.icons[row]
         return self.caption(row) if role == Qt.ItemDataRole.DisplayRole and self.caption else None
 
@@ -104,10 +106,10 @@ class Gallery(QListView):
         self.setCurrentIndex(self._items.index(row))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._items.deadline = perf_counter() + FRAME_SECONDS
+        self._items.seconds_left = FRAME_SECONDS
         with guarded():
             super().paintEvent(event)
-        self._items.deadline = 0.0
+        self._items.seconds_left = inf
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         picks = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)

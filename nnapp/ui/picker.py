@@ -69,7 +69,8 @@ class Picker(View):
         entries |= {source_of(run): f"Run: {shortened(lab.names[run.id], 24)}" for run in lab.runs}
         if state.source.startswith("run:"):
             epoch = state.model.curve[-1].epoch
-            entries[state.source] = f"{entries.get(state.source, 'Deleted run')}, epoch {epoch}"
+            name = entries.get(state.source, "a deleted run").removeprefix("Run: ")
+            entries[state.source] = f"Epoch {epoch} of {name}"
         with QSignalBlocker(self.box):
             if [*entries] != [self.box.itemData(n) for n in range(self.box.count())]:
                 self.box.clear()

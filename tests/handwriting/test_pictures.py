@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from samples import photographed, picture_of, strokes_of
 
 from nnapp.errors import UserError
 from nnapp.workflows.evaluating import evaluate, predict
-from samples import photographed, picture_of, strokes_of
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 import numpy as np
-import pytest
-
 import pen
+import pytest
+from samples import strokes_of
+
 from nnapp.handwriting.framing import Steps, framed
 from nnapp.handwriting.ink import Box, traced
 from nnapp.handwriting.reading import Character, Writing, read
-from samples import strokes_of
 
 
 def text_of(network, strokes):

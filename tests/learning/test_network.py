@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from textbook import by_hand
 
 from nnapp.learning.activations import activate
 from nnapp.learning.data import one_hot
@@ -9,7 +10,6 @@ from nnapp.learning.learner import Learner
 from nnapp.learning.network import Network, Pass, random_network, with_ones
 from nnapp.learning.settings import Settings
 from nnapp.storage.resources import mnist
-from textbook import by_hand
 
 COSTS = ["quadratic", "cross-entropy"]
 

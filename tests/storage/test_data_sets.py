@@ -4,8 +4,9 @@ import zipfile
 
 import numpy as np
 import pytest
-
 from made_files import data_files, drawings_text, idx_bytes, table_text
+from samples import picture_of, strokes_of
+
 from nnapp.errors import UserError
 from nnapp.storage.datasets import load_data
 from nnapp.storage.model import Model
@@ -13,7 +14,6 @@ from nnapp.storage.networks import save_model
 from nnapp.storage.resources import mnist
 from nnapp.workflows.data import training_data
 from nnapp.workflows.evaluating import Tally, evaluate
-from samples import picture_of, strokes_of
 
 DIGITS = mnist().validation[:230]
 NAMES = [f"pixel{n}" for n in range(784)]

@@ -1,9 +1,9 @@
 import threading
 
 import pytest
+from driving import settle
 from PySide6.QtCore import QEvent
 
-from driving import settle
 from nnapp.ui.launch import make_application
 from nnapp.ui.window import Window
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
+from driving import drag, draw, fitted, mouse, settle, show_tab, wait_until
 from PIL import ImageQt
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
-
-from driving import drag, draw, fitted, mouse, settle, show_tab, wait_until
-from nnapp.storage import my_digits
 from samples import picture_of, strokes_of
+
+from nnapp.storage import my_digits
 
 
 def answer(window):

@@ -2,17 +2,17 @@ import re
 
 import numpy as np
 import pytest
+from driving import draw, settle, show_tab, wait_until
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from samples import strokes_of
+from textbook import by_hand
 
-from driving import draw, settle, show_tab, wait_until
 from nnapp.learning.learner import Learner
 from nnapp.learning.settings import Settings
 from nnapp.learning.training import new_network
 from nnapp.storage.model import Model
 from nnapp.workflows.inspecting import pixel_evidence
-from samples import strokes_of
-from textbook import by_hand
 
 
 def click_neuron(tab, layer, number):

@@ -6,17 +6,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pyqtgraph
 import pytest
+from driving import draw, settle, show_tab, train, type_settings, wait, wait_until
 from PIL import Image, ImageQt
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QPushButton
+from samples import strokes_of
 
-from driving import draw, settle, show_tab, train, type_settings, wait, wait_until
 from nnapp.storage.networks import load_model
 from nnapp.ui import theme
 from nnapp.ui.crashes import report_crashes
 from nnapp.workflows import describing
-from samples import strokes_of
 
 SHORT = {"epochs": 3, "train_size": 1000}
 

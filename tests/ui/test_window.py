@@ -1,4 +1,6 @@
 import pytest
+from driving import draw, settle, show_tab, train
+from made_files import table_text
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -9,16 +11,14 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from samples import strokes_of
+from stress import stress
 
-from driving import draw, settle, show_tab, train
-from made_files import table_text
 from nnapp.learning.settings import Settings
 from nnapp.learning.training import new_network
 from nnapp.storage.model import Model
 from nnapp.storage.networks import save_model
 from nnapp.ui.data_preview import DataPreview
-from samples import strokes_of
-from stress import stress
 
 TABS = ["Draw", "Train", "Inside", "Neurons", "My digits"]
 

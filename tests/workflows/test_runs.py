@@ -3,9 +3,9 @@ import io
 from dataclasses import replace
 
 import numpy as np
+import pen
 import pytest
 
-import pen
 from nnapp.learning.data import DataSet
 from nnapp.learning.presets import PRESETS
 from nnapp.learning.scoring import score

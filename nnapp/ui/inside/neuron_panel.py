@@ -17,7 +17,7 @@ from nnapp.workflows.inspecting import Neuron, contributions, edited
 
 
 class NeuronPanel(QWidget):
-    edited = Signal()
+    edited = Signal(object)  # the neuron on show
 
     def __init__(self, network: Network) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class NeuronPanel(QWidget):
 
     def _apply(self) -> None:
         self.network = edited(self.original, self._biases, self.off)
-        self.edited.emit()
+        self.edited.emit(self._neuron)
 
 
 def as_square(values: Floats) -> QImage:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
 from nnapp.learning.arrays import Floats
@@ -76,8 +77,8 @@ class StepPanel(QWidget):
             Label(bold=True, wrap=True),
             note(),
         )
-        self.equation = Label(scale=1.45, wrap=True, colour=theme.accent)
-        self.numbers = Label(scale=1.15, wrap=True)
+        self.equation = Label(wrap=True, colour=theme.accent)
+        self.numbers = Label(wrap=True)
         for label in (self.equation, self.numbers):
             label.setTextFormat(Qt.TextFormat.RichText)
         self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -99,6 +100,14 @@ class StepPanel(QWidget):
         )  # fmt: skip
         layout.setSpacing(5)
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a large screen the equations grow, for the back of the room."""
+        room = min(self.width() / 19, self.height() / 34) / self.fontMetrics().height()
+        zoom = max(int(room * 4) / 4, 1)
+        sizes = {self.title: 1, self.equation: 1.45, self.numbers: 1.15, self.meaning: 1}
+        for label, scale in sizes.items():
+            label.set_scale(scale * zoom)
 
     @property
     def steps_network_in_use(self) -> bool:

@@ -67,7 +67,7 @@ class InsideTab(View):
         self.gallery = Gallery(
             "First-layer weights", "Each neuron's weights; click to select it.", 56
         )
-        self.modes = QTabWidget()
+        self.modes = QTabWidget(documentMode=True)
         self.modes.addTab(Panel(column(self.neuron_panel), 36), "Neuron")
         about = note("The pattern that each first-layer neuron looks for.")
         self.modes.addTab(
@@ -84,7 +84,7 @@ class InsideTab(View):
         self.diagram.picked.connect(self._pick)
         self.gallery.chosen.connect(lambda number: self._pick(Neuron(0, number)))
         self.modes.currentChanged.connect(self.hurry)
-        self.neuron_panel.edited.connect(self.hurry)
+        self.neuron_panel.edited.connect(self._pick)
         self.step_panel.changed.connect(self.hurry)
         state.reading_changed.connect(self.invalidate)
 
@@ -125,7 +125,7 @@ class InsideTab(View):
             or selected.layer >= len(flow.a)
             or selected.number >= len(flow.a[selected.layer])
         ):
-            selected = self._selected = Neuron(0, int(flow.a[0].argmax()))
+            selected = Neuron(0, int(flow.z[0].argmax()))
         if self.modes.currentIndex() == NEURON:
             self.neuron_panel.show_neuron(flow, selected)
         elif original is not self._in_gallery:

@@ -91,10 +91,9 @@ class Curves(View):
         if run in self._runs() and run:
             leader = best(run.curve[1:])
             star = Stroke(theme.run_colour(run.colour).name(), Qt.PenStyle.NoPen, symbol="star")
+            on = "validation" if "validation" in self._chosen() else "test"
             at = slice(leader.epoch - 1, leader.epoch)
-            series["best"] = Series(
-                self._x(run)[at], measured(run, "validation_accuracy")[at], star
-            )
+            series["best"] = Series(self._x(run)[at], measured(run, f"{on}_accuracy")[at], star)
             legend.append(("best by validation", star))
             if reference := self._reference(run):
                 series["published"] = reference[1]

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter
 
 from nnapp.learning.arrays import Floats
 from nnapp.ui import theme
@@ -23,13 +23,11 @@ class Stroke:
     width: float = 2
     symbol: str | None = None
 
-    def pen(self, thin: bool = False) -> QPen:
-        pen: QPen = pg.mkPen(self.colour, width=1 if thin else self.width, style=self.style)
-        return pen
-
-    def options(self, thin: bool = False) -> dict[str, object]:
+    def options(self, ratio: float, thin: bool = False) -> dict[str, object]:
+        """Pens are measured in the device's own pixels, of which `ratio` make one of ours."""
+        pen = pg.mkPen(self.colour, width=1 if thin else self.width * ratio, style=self.style)
         return {
-            "pen": self.pen(thin), "symbol": self.symbol, "symbolPen": None,
+            "pen": pen, "antialias": not thin, "symbol": self.symbol, "symbolPen": None,
             "symbolBrush": self.colour, "symbolSize": 15 if self.symbol == "star" else 5,
         }  # fmt: skip
 
@@ -48,6 +46,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(enableMenu=False)
         described(self, name, tip)
         self._items: dict[Hashable, tuple[pg.PlotDataItem, object]] = {}
+        self._series: Mapping[Hashable, Series] = {}
         self._settled: dict[str, object] = {}
         self._legend: pg.LegendItem | None = None
         self._entries: Sequence[tuple[str, Stroke]] = ()
@@ -85,18 +84,21 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self._is_new("range", (x, y)):
             self.setRange(xRange=x, yRange=y, padding=0.02)
 
-    def show_series(self, series: Mapping[Hashable, Series]) -> None:
-        thin = sum(len(line.x) for line in series.values()) > MOST_THICK_POINTS
+    def show_series(self, series: Mapping[Hashable, Series], ratio: float | None = None) -> None:
+        """`ratio` is given when the plot is about to be painted on another device."""
+        self._series, on_screen, ratio = series, not ratio, ratio or self.devicePixelRatioF()
+        points = sum(len(line.x) for line in series.values())
+        thin = points > MOST_THICK_POINTS * (1 if on_screen else 4)
         for key in self._items.keys() - series.keys():
             self.removeItem(self._items.pop(key)[0])
         for key, line in series.items():
-            look = (line.stroke, thin, len(line.x), line.x[-1], line.y[-1])
+            look = (line.stroke, thin, ratio, len(line.x), line.x[-1], line.y[-1])
             item, shown = self._items.get(key, (None, None))
             if item is None:
                 item = pg.PlotDataItem(dynamicRangeLimit=None)
                 self.addItem(item)
             if look != shown:
-                item.setData(line.x, line.y, antialias=not thin, **line.stroke.options(thin))
+                item.setData(line.x, line.y, **line.stroke.options(ratio, thin))
             self._items[key] = (item, look)
 
     def show_legend(self, entries: Sequence[tuple[str, Stroke]]) -> None:
@@ -118,7 +120,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         legend.setParentItem(self.getPlotItem())
         legend.setEnabled(False)  # clicks would hide its samples, and not the curves
         for name, stroke in entries:
-            legend.addItem(pg.PlotDataItem(antialias=True, **stroke.options()), escape(name))
+            legend.addItem(
+                pg.PlotDataItem(**stroke.options(self.devicePixelRatioF())), escape(name)
+            )
         legend.resize(legend.effectiveSizeHint(Qt.SizeHint.MinimumSize))
         legend.setPos(4 * metrics.height(), 0)
         top = legend.height() + 6 if entries else 10
@@ -131,6 +135,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for exporting, size in ((True, area.size()), (False, on_screen)):
             self.resize(size)
             self.show_legend(self._entries)
+            self.show_series(self._series, painter.device().devicePixelRatio() * exporting)
             self.getPlotItem().layout.activate()
             for marker in markers:
                 marker.setExportMode(exporting, {"antialias": True})

@@ -1,7 +1,7 @@
 """The list of runs, the rewind slider, and what can be done with a run."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence, QPixmap
+from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -114,9 +114,13 @@ class RunList(View):
         self._undo.setEnabled(lab.can_undo)
 
     def _add_row(self, run: Run) -> None:
-        item, swatch = QTreeWidgetItem(self.table), QPixmap(12, 12)
-        swatch.fill(theme.run_colour(run.colour))
-        item.setIcon(0, swatch)
+        item, swatch = QTreeWidgetItem(self.table), QPixmap(14, 14)
+        swatch.fill(theme.paper())  # a rim, to show against the selection
+        with QPainter(swatch) as painter:
+            painter.fillRect(1, 1, 12, 12, theme.run_colour(run.colour))
+        icon = QIcon(swatch)
+        icon.addPixmap(swatch, QIcon.Mode.Selected)
+        item.setIcon(0, icon)
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
 
     def _fill_row(self, number: int, run: Run) -> None:

@@ -70,7 +70,7 @@ class TrainTab(View):
         settings = Panel(column(choices, self._about, self.form, STRETCH), 33)
 
         self.curves, self.gradients, self.results = Curves(lab), Gradients(lab), Results(state, lab)
-        self.views = QTabWidget()
+        self.views = QTabWidget(documentMode=True)
         self.views.addTab(self.curves, "Curves")
         self.views.addTab(self.gradients, "Gradients")
         self.views.addTab(self.results, "Results")
