@@ -5,6 +5,7 @@ For a long run that also prints memory, with the project and tools/ on PYTHONPAT
     python tests/stress.py MINUTES [SEED]
 """
 
+import gc
 import os
 import random
 import sys
@@ -161,7 +162,10 @@ def main(minutes, seed=1):
         for closed in windows:
             closed.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        windows[:] = [Window()]
+        windows.clear()
+        gc.unfreeze()  # a real restart would begin a new process
+        gc.collect()
+        windows.append(Window())
         windows[0].show()
         settle(windows[0])
         return windows[0]

@@ -26,8 +26,8 @@ def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
         ink = cover >= min(0.5, 0.6 * scale, float(cover.max()))
     ink = np.pad(ink, 1)
     width = line_width(ink)
-    # Peeling stops once an ordinary line is thin, so a filled-in loop stays a blot.
-    y, x = np.nonzero(_peeled(ink, round(0.62 * width) + 1))
+    # Peeling stops just short of a bare line, so a filled-in loop or a short flag keeps its shape.
+    y, x = np.nonzero(_peeled(ink, round(width / 2 - 1)))
     points = (np.stack([x, y]).T - 0.5) * np.divide((columns, rows), size) + corner
     return Mark(points, width / scale)
 
