@@ -33,11 +33,12 @@ def picture_of(strokes, height=60, width=None, ink="black", paper="white", size=
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
     size = size or tuple((extent + 1.5 * height).astype(int))
     picture = Image.new(mode, size, paper)
+    pencil, width = ImageDraw.Draw(picture), width or max(height // 14, 1)
     for stroke in strokes:
-        line = stroke * height / 100 - low + (size - extent) / 2
-        ImageDraw.Draw(picture).line(
-            [*map(tuple, line)], ink, width or max(height // 14, 1), joint="curve"
-        )
+        line = [*map(tuple, stroke * height / 100 - low + (size - extent) / 2)]
+        pencil.line(line, ink, width)
+        for point in line if width > 2 else ():  # a round tip
+            pencil.circle(point, (width - 1) / 2, ink)
     return picture
 
 

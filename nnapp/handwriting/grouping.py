@@ -22,6 +22,7 @@ class _Group:
     members: list[int]
     box: Box
     sketch: Floats
+    first_height: float  # of the piece that it grew from
 
     def absorb(self, other: "_Group") -> None:
         self.members += other.members
@@ -37,7 +38,7 @@ def characters(pieces: Sequence[Mark]) -> list[list[int]]:
         return []
     usual = _usual_size([piece.box.size for piece in pieces])
     groups = [
-        _Group([number], piece.box, piece.sketch)
+        _Group([number], piece.box, piece.sketch, piece.box.height)
         for number, piece in enumerate(pieces)
         if piece.box.size >= 0.05 * usual and not piece.is_dot
     ]
@@ -112,7 +113,7 @@ def _misfit(tall: _Group, other: _Group, sure: bool, tallest: float) -> float:
         and whole.width < 1.1 * tall.box.width
     ):
         return 0.0
-    if whole.height > max(tallest, 1.4 * tall.box.height):
+    if whole.height > max(tallest, 1.4 * tall.first_height):
         return np.inf
     height = max(whole.height, 0.5 * whole.width)
     reach = _reach(tall, other, whole, height)

@@ -27,7 +27,7 @@ def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
     ink = np.pad(ink, 1)
     width = line_width(ink)
     # Peeling stops just short of a bare line, so a filled-in loop or a short flag keeps its shape.
-    y, x = np.nonzero(_peeled(ink, round(width / 2 - 1)))
+    y, x = np.nonzero(_peeled(ink, round(0.4 * width)))
     points = (np.stack([x, y]).T - 0.5) * np.divide((columns, rows), size) + corner
     return Mark(points, width / scale)
 
