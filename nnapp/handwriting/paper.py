@@ -72,6 +72,10 @@ def _clearest_band(preview: Image.Image) -> str:
 
 def _is_light_on_dark(grey: Pixels) -> bool:
     """Ink is narrow, and unlike most of what lies around it. Gaps between lines are only narrow."""
+    light = grey > (int(grey.min()) + int(grey.max())) / 2
+    corners = light[[0, 0, -1, -1], [0, -1, 0, -1]].sum()
+    if 0.25 < light.mean() < 0.75 and corners != 2 and _has_nothing_fine(grey):
+        return bool(corners < 2)  # a fat digit fills the picture, and only the corners are paper
     height, width = grey.shape
     scale = 24 / max(grey.shape)
     size = (max(round(width * scale), 1), max(round(height * scale), 1))
@@ -93,6 +97,10 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     return evidence(~grey, ~usual) > evidence(grey, usual) * (3 if np.median(grey) > 110 else 1)
 
 
+def _has_nothing_fine(grey: Pixels) -> bool:
+    return min(_window_share(grey), _window_share(~grey)) == WINDOWS[-1]
+
+
 def _window_share(grey: Pixels) -> float:
     """The smallest window that finds all the ink. A larger one would take in shadows too."""
     found = [_contrast(grey, _odd(share * max(grey.shape))) for share in WINDOWS]
@@ -101,6 +109,9 @@ def _window_share(grey: Pixels) -> float:
     for narrow, wider, share in zip(found, found[1:], WINDOWS[1:], strict=False):
         level = peak(narrow[inner])
         areas = [np.count_nonzero(contrast[inner] > level * 0.6) for contrast in (narrow, wider)]
+        # A few specks are only the rough edge of a fat line, if much else is just as dark.
+        if areas[0] < 150 and np.count_nonzero(found[-1][inner] > 0.8 * level) > 10 * areas[0]:
+            continue
         if level > least and areas[1] < 1.4 * areas[0] and peak(wider[inner]) < 1.3 * level:
             return share
     return WINDOWS[-1]
