@@ -52,7 +52,8 @@ def framed(
         room = np.maximum(SIDE * FINE - np.array(ink.shape), 0)
         corner = list(np.clip(place - np.array(ink.shape) / 2, 0, room))
     rows, columns = (_pooling(round(c), n) for c, n in zip(corner, ink.shape, strict=True))
-    return rows @ ink.astype(np.float32) @ columns.T
+    image: Floats = rows @ ink.astype(np.float32) @ columns.T
+    return image
 
 
 def stages(mark: Mark, page: Box, steps: Steps) -> list[Floats]:

@@ -19,9 +19,9 @@ def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
     source = Image.fromarray(patch.astype(np.float32, copy=False))
     if scale >= 1:
         levels = np.asarray(source.resize(size, Image.Resampling.BICUBIC))
-        ink = levels >= min(0.5, levels.max())
+        ink = levels >= min(0.5, float(levels.max()))
     else:  # a hairline covers only a little of each larger pixel, and must not be lost
-        solid = Image.fromarray((patch >= min(0.5, patch.max())).astype(np.float32))
+        solid = Image.fromarray((patch >= min(0.5, float(patch.max()))).astype(np.float32))
         cover = np.asarray(solid.resize(size, Image.Resampling.BOX))
         ink = cover >= min(0.5, 0.6 * scale, float(cover.max()))
     ink = np.pad(ink, 1)

@@ -160,7 +160,8 @@ class Pass:
         self, layer: int, share: float, rows: slice = slice(None), out: Floats | None = None
     ) -> Floats:
         """dC/dTheta = delta a_prev^T, each example counting for `share`. Column 0 is dC/db."""
-        total: Floats = np.matmul(share * self.delta[layer][rows], self.a_prev[layer].T, out)
+        delta, a_prev = share * self.delta[layer][rows], self.a_prev[layer]
+        total: Floats = delta @ a_prev.T if out is None else np.matmul(delta, a_prev.T, out)
         return total
 
     def costs(self, targets: Floats, cost: str) -> Floats:

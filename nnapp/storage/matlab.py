@@ -11,9 +11,10 @@ import numpy as np
 from nnapp.errors import UserError
 from nnapp.storage import limits
 from nnapp.storage.files import check_unpacked, read_text
+from nnapp.storage.mat_tags import check_number_types
 
 _NAME_LINE = r"(?m)^[#%] name: *"
-_NUMERIC = re.compile(r"double|single|u?int\d+|logical")
+_NUMERIC = re.compile(r"double|single|u?int\d+")
 
 
 def variable_names(path: Path) -> list[str]:
@@ -30,6 +31,7 @@ def matrices(path: Path, limit: int = limits.UNPACKED_BYTES) -> dict[str, Any]:
     from scipy.io import loadmat
 
     names = _listed(path, limit)
+    check_number_types(path)
     with warnings.catch_warnings(action="ignore"):
         found = loadmat(str(path), variable_names=names, appendmat=False)
     return {name.lower(): found[name] for name in names}
@@ -49,7 +51,7 @@ def _listed(path: Path, limit: int = limits.UNPACKED_BYTES) -> list[str]:
     except NotImplementedError as error:
         raise UserError("is a version 7.3 MAT file: save it again with save -v7") from error
     numeric = [(name, shape, kind) for name, shape, kind in listed if _NUMERIC.fullmatch(kind)]
-    widths = {"uint8": 1, "int8": 1, "logical": 1, "single": 4}
+    widths = {"uint8": 1, "int8": 1, "single": 4}
     size = sum(prod(shape) * widths.get(kind, 8) for _, shape, kind in numeric)
     check_unpacked(size, limit)
     return [name for name, _, _ in numeric]

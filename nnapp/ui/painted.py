@@ -136,7 +136,7 @@ class Curve(Painted):
         self.draw_card(painter)
         if not self._functions:
             return
-        reach = float(max(6, np.ceil(np.abs(self._sums).max(initial=0) * 1.1)))
+        reach = max(6.0, float(np.ceil(np.abs(self._sums).max(initial=0) * 1.1)))
         z = np.linspace(-1, 1, 61) ** 3 * reach  # closest together where the curve bends
         curves = [activate(name, z) for name in self._functions]
         low, high, line = round(float(curves[0].min())), round(float(curves[0].max())), self.line

@@ -242,5 +242,7 @@ def _terms(weights: Floats, values: Floats) -> str:
     order = np.argsort(-np.abs(products))
     shown = [f"{factor(weights[k])} &times; {factor(values[k])}" for k in order[:2]]
     if len(order) > 2:
-        shown.append(f"{factor(products[order[2:]].sum())} <small>[{len(order) - 2} more]</small>")
+        shown.append(
+            f"{factor(float(products[order[2:]].sum()))} <small>[{len(order) - 2} more]</small>"
+        )
     return " + ".join(shown)

@@ -91,6 +91,15 @@ def test_a_network_near_chance_gets_its_likely_cause(tmp_path, classic):
     assert "rows and columns are swapped" in open_model(tmp_path / "turned.json")[1]
 
 
+def test_a_mat_file_that_would_crash_scipy_is_refused(tmp_path, classic):
+    save_model(Model("", classic), tmp_path / "n.mat")
+    content = bytearray((tmp_path / "n.mat").read_bytes())
+    content[content.index(b"Theta1") + 8] = 200  # the type of its numbers
+    (tmp_path / "n.mat").write_bytes(content)
+    with pytest.raises(UserError, match="is damaged"):
+        load_model(tmp_path / "n.mat")
+
+
 def test_a_newer_version_is_refused_by_name(tmp_path):
     np.savez(
         tmp_path / "later.npz", header=np.frombuffer(json.dumps({"version": 2}).encode(), "u1")

@@ -35,7 +35,7 @@ from nnapp.workflows.inspecting import Neuron, pixel_evidence, strongest_links
 from nnapp.workflows.stepping import half_trained
 
 LINKS = 96
-NEURON, WEIGHTS, STEP = range(3)
+NEURON, STEP = 0, 2  # places among the modes
 
 
 class InsideTab(View):
