@@ -1,5 +1,6 @@
 """Opening pictures, upright and as plain RGB."""
 
+import logging
 import warnings
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from nnapp.storage.files import reading
 LONGEST_SIDE = 2100  # larger pictures are shrunk to this or less
 # Naming the decoders keeps out those that would start another program, as EPS does.
 _DECODERS = ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "ICO", "AVIF"]
+
+
+logging.getLogger("PIL").addHandler(logging.NullHandler())  # our own message says what is wrong
 
 
 def open_picture(path: Path) -> Image.Image:

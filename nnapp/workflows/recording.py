@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from time import perf_counter
 
 from nnapp.errors import UserError
 from nnapp.learning.data import DataSet
@@ -17,6 +18,7 @@ from nnapp.workflows.data import training_data
 
 CHECKPOINT_BYTES = 40_000_000  # on disk for one run, not counting its first, best and last
 MOST_CHECKPOINTS = 60
+PAUSE_SECONDS = 0.1  # a longer wait is the user's pause, and is left out of the run's time
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ def record(
 
     for event in train(run.settings, data, start):
         if not isinstance(event, Epoch):
+            handed_over = perf_counter()
             yield event
+            if (away := perf_counter() - handed_over) > PAUSE_SECONDS:
+                elapsed -= away
             continue
         planned = planned or set(milestones(offset + run.settings.epochs, event.network))
         if parent and not event.figures.epoch:
