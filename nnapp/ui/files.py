@@ -14,7 +14,7 @@ from nnapp.ui.data_preview import DataPreview
 from nnapp.ui.dialogs import ask_to_open, ask_to_save
 from nnapp.ui.picker import Picker
 from nnapp.ui.state import Picture, State
-from nnapp.ui.tasks import Line, Task
+from nnapp.ui.tasks import Line, Saving, Task
 from nnapp.workflows.evaluating import writing_in_picture
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ class Files(QObject):
         self.opening = Task(self)
         self.opening.done.connect(self._opened)
         self.opening.failed.connect(state.went_wrong)
-        self.saving = Task(self)
-        self.saving.done.connect(self._saved)
+        self.saving = Saving(self)
+        self.saving.done.connect(lambda message: state.told.emit(message))
         self.saving.failed.connect(state.went_wrong)
 
     def ask_for_file(self) -> None:
@@ -82,11 +82,7 @@ class Files(QObject):
             save_model(model, path)
             return f"Saved {path.name}. {caveat(model.network, path)}"
 
-        self.saving.wait()  # starting again would drop an earlier save's outcome
         self.saving.start(work)
-
-    def _saved(self, message: str) -> None:
-        self._state.told.emit(message)
 
     def _opened(self, result: Picture | tuple[str, Path]) -> None:
         self._state.noticed.emit("")

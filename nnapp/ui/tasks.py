@@ -6,7 +6,7 @@ from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from nnapp.errors import UserError
 
@@ -113,3 +113,11 @@ class Task(QObject):
             self.failed.emit(f"Something went wrong: {value}")
             sys.excepthook(type(value), value, value.__traceback__)
         self.ended.emit()
+
+
+class Saving(Task):
+    """A job that writes a file. It is never abandoned, even when another follows or the app ends."""
+
+    def stop(self) -> None:
+        self.wait()
+        QCoreApplication.sendPostedEvents(self)  # so that its outcome is still told

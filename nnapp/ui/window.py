@@ -97,7 +97,6 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.warm_up.stop()
-        self.files.saving.wait()
         for method in (Task.cancel, Task.wait):
             for task in self.findChildren(Task):
                 method(task)

@@ -203,6 +203,7 @@ def test_exports(window, tmp_path, view):
     settle(window)
     for suffix in ("png", "svg", "csv"):
         tab.export(tmp_path / f"figure.{suffix}")
+    settle(window)
     assert pixels_of(Image.open(tmp_path / "figure.png"), run) > 200
     assert ElementTree.parse(tmp_path / "figure.svg").findall(".//{*}path")
     assert len((tmp_path / "figure.csv").read_text().splitlines()) == 5

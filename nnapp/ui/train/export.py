@@ -1,40 +1,48 @@
-"""Saving plots as pictures."""
+"""Plots as pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from nnapp.storage.files import FileError, writing
+from nnapp.storage.files import FileError
 from nnapp.ui import theme
 from nnapp.ui.train.plot import Plot
 
 SHARPNESS = 2  # a PNG's pixels for each of the screen's
 
 
-def save_plots(plots: Sequence[Plot], path: Path) -> None:
-    """One above the other, as PNG or SVG according to the file's name."""
+def pictured(plots: Sequence[Plot], path: Path) -> Callable[[], bytes]:
+    """Paint the plots one above the other, as PNG or SVG according to the file's name.
+
+    Painting needs the window's thread. The function returned gives the file's contents on any.
+    """
     size = QSize(60, 42) * plots[0].fontMetrics().height()
-    content = QBuffer()
-    content.open(QBuffer.OpenModeFlag.WriteOnly)
-    if path.suffix.lower() == ".svg":
-        drawing = QSvgGenerator()
-        drawing.setOutputDevice(content)
-        drawing.setSize(size)
-        drawing.setResolution(plots[0].logicalDpiX())
-        drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
-        _paint(plots, drawing, size)
-    elif path.suffix.lower() == ".png":
+    if path.suffix.lower() == ".png":
         image = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(SHARPNESS)
         _paint(plots, image, size)
-        image.save(content, "PNG", 80)  # type: ignore[call-overload]
-    else:
-        raise FileError(path, "must end in .png or .svg")
-    with writing(path) as file:
-        file.write(content.data().data())
+        return lambda: _as_png(image)
+    if path.suffix.lower() != ".svg":
+        raise FileError(path, "must end in .png, .svg or .csv")
+    drawing, content = QSvgGenerator(), QBuffer()
+    content.open(QBuffer.OpenModeFlag.WriteOnly)
+    drawing.setOutputDevice(content)
+    drawing.setSize(size)
+    drawing.setResolution(plots[0].logicalDpiX())
+    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+    _paint(plots, drawing, size)
+    svg = bytes(content.data().data())
+    return lambda: svg
+
+
+def _as_png(image: QImage) -> bytes:
+    content = QBuffer()
+    content.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(content, "PNG", 80)  # type: ignore[call-overload]
+    return bytes(content.data().data())
 
 
 def _paint(plots: Sequence[Plot], device: QPaintDevice, size: QSize) -> None:

@@ -1,5 +1,7 @@
 """Choose a recipe, train it, and compare runs."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QTabWidget
 from nnapp.learning.presets import PRESETS
 from nnapp.learning.settings import Settings
 from nnapp.learning.training import settings_for
-from nnapp.storage.files import write_text
+from nnapp.storage.files import writing
 from nnapp.storage.runs import Run, Stage
 from nnapp.ui.controls import (
     GAP,
@@ -27,9 +29,9 @@ from nnapp.ui.controls import (
 )
 from nnapp.ui.dialogs import ask_to_save
 from nnapp.ui.state import State
-from nnapp.ui.tasks import Task
+from nnapp.ui.tasks import Line, Saving, Task
 from nnapp.ui.train.curves import Curves
-from nnapp.ui.train.export import save_plots
+from nnapp.ui.train.export import pictured
 from nnapp.ui.train.form import SettingsForm
 from nnapp.ui.train.gradients import Gradients
 from nnapp.ui.train.lab import Job, Lab
@@ -88,6 +90,9 @@ class TrainTab(View):
         layout.setSpacing(GAP + 4)
         self.setLayout(layout)
 
+        self._exporting = Saving(self)
+        self._exporting.done.connect(lambda message: state.noticed.emit(message))
+        self._exporting.failed.connect(state.went_wrong)
         self._diagnosis = Task(self)
         self._diagnosis.done.connect(lambda text: say(self.hint, text))
         lab.runs_changed.connect(self.hurry)
@@ -122,16 +127,26 @@ class TrainTab(View):
 
     def export(self, path: Path) -> None:
         with self._state.reporting():
-            if path.suffix.lower() == ".csv":
-                runs = [run for run in self._lab.runs if run.visible]
-                # The mark tells spreadsheets that run names are UTF-8.
-                write_text(path, "\ufeff" + describing.figures_csv(runs, self._lab.names))
-            else:
-                view = self.gradients if self.gradients.isVisible() else self.curves
-                self.views.setCurrentWidget(view)
-                view.catch_up()
-                save_plots(view.plots, path)
-            self._state.noticed.emit(f"Saved {path.name}.")
+            content = self._table() if path.suffix.lower() == ".csv" else self._picture(path)
+
+            def work(line: Line) -> str:
+                with writing(path) as file:
+                    file.write(content())
+                return f"Saved {path.name}."
+
+            self._exporting.start(work)
+
+    def _table(self) -> Callable[[], bytes]:
+        runs = [replace(run, curve=run.curve[:]) for run in self._lab.runs if run.visible]
+        names = self._lab.names
+        # The byte-order mark tells spreadsheets that run names are UTF-8.
+        return lambda: describing.figures_csv(runs, names).encode("utf-8-sig")
+
+    def _picture(self, path: Path) -> Callable[[], bytes]:
+        view = self.gradients if self.gradients.isVisible() else self.curves
+        self.views.setCurrentWidget(view)
+        view.catch_up()
+        return pictured(view.plots, path)
 
     def refresh(self) -> None:
         """Say if the selected run has gone wrong in one of the usual ways."""
