@@ -1,6 +1,6 @@
 """Start Digit Lab from a checkout: `python app.py`."""
 
-from nnapp.cli import main
+from nnapp.cli.main import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

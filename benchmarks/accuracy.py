@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 import numpy as np
 from measuring import OUTSIDE_DATA, nnapp, nnapp_json, seconds, show
 
-from nnapp.storage.drawings import read_drawings
-from nnapp.storage.networks import load_model
-from nnapp.workflows.evaluating import tally
-from nnapp.workflows.teaching import samples_of, teach
+from nnapp.experiments.evaluating import tally
+from nnapp.experiments.teaching import samples_of, teach
+from nnapp.storage.datasets.drawings import read_drawings
+from nnapp.storage.networks.formats import load_model
 
 DRAWINGS = ["pendigits-test", "mfrdb", "letters", "numbers", "awkward"]
 PICTURES = ["everyday", "scans", "drawn", "photos"]

@@ -7,11 +7,11 @@ import inputs
 from measuring import ROOT, nnapp, seconds, show
 
 from nnapp import api
-from nnapp.storage.home import home
+from nnapp.storage.user.home import home
 
 LOAD = """
 import sys, pathlib, measuring
-from nnapp.storage.datasets import load_data
+from nnapp.storage.datasets.loading import load_data
 took = measuring.seconds(lambda: load_data(pathlib.Path(sys.argv[1])))
 print(f"{took:.2f} s, peak {measuring.peak_megabytes():.0f} MB")
 """

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from measuring import show
 
-from nnapp.learning.training import Epoch, train
+from nnapp.experiments.lessons import LESSONS
 from nnapp.storage.resources import mnist
-from nnapp.workflows.lessons import LESSONS
+from nnapp.training.trainer import Epoch, train
 
 
 def final(curve):
@@ -52,7 +52,7 @@ if __name__ == "__main__":
         for seed in (1, 2, 3):
             began = time.perf_counter()
             curves = [
-                [event.figures for event in train(settings, mnist()) if isinstance(event, Epoch)]
+                [event.metrics for event in train(settings, mnist()) if isinstance(event, Epoch)]
                 for settings in lesson.runs(seed)
             ]
             took, ends = time.perf_counter() - began, " ".join(f"{final(c):.1%}" for c in curves)

@@ -16,16 +16,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 from samples import strokes_of
 
-from nnapp.storage.home import home, new_name
-from nnapp.ui.launch import make_application
-from nnapp.ui.window import Window
+from nnapp.storage.user.home import home, new_name
+from nnapp.ui.shell.launch import make_application
+from nnapp.ui.shell.window import Window
 
 FIRST_PAINT = """
 import os, time
-from nnapp import cli
-from nnapp.ui.canvas import Canvas
+from nnapp.cli.main import main
+from nnapp.ui.widgets.canvas import Canvas
 Canvas.draw = lambda self, painter: (print(time.time(), flush=True), os._exit(0))
-cli.main([])
+main([])
 """
 CLASSIC_RUN = """
 import measuring, driving, window

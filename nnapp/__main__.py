@@ -1,3 +1,3 @@
-from nnapp.cli import main
+from nnapp.cli.main import main
 
 raise SystemExit(main())

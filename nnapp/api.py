@@ -9,24 +9,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnapp.errors import UserError
+from nnapp.experiments import evaluating
+from nnapp.experiments.data import training_data
+from nnapp.experiments.evaluating import Tally
 from nnapp.handwriting import reading
 from nnapp.handwriting.reading import Reading, Writing
-from nnapp.learning import training
-from nnapp.learning.presets import PRESETS
-from nnapp.learning.training import Figures
-from nnapp.storage import networks
-from nnapp.storage.datasets import Sample
-from nnapp.storage.model import Keeper, Model
-from nnapp.storage.networks import load_model as load
-from nnapp.workflows import evaluating
-from nnapp.workflows.data import training_data
-from nnapp.workflows.evaluating import Tally
+from nnapp.storage.datasets.loading import Sample
+from nnapp.storage.networks import formats
+from nnapp.storage.networks.formats import load_model as load
+from nnapp.storage.networks.model import BestEpoch, Model
+from nnapp.training import trainer
+from nnapp.training.presets import PRESETS
+from nnapp.training.trainer import EpochMetrics
 
 __all__ = ["UserError", "evaluate", "load", "read_picture", "read_strokes", "save", "train"]
 
 
 def save(model: Model, path: str | Path) -> None:
-    networks.save_model(model, Path(path))
+    formats.save_model(model, Path(path))
 
 
 def read_picture(model: Model, path: str | Path) -> Reading:
@@ -45,17 +45,17 @@ def evaluate(model: Model, data: str | Path | None = None) -> Tally:
 def train(
     preset: str = "classic",
     data: str | Path | None = None,
-    each_epoch: Callable[[Figures], object] | None = None,
+    each_epoch: Callable[[EpochMetrics], object] | None = None,
     **settings: Any,
 ) -> Model:
     """Train a new network. `settings` override the preset, by their names in `Settings`."""
     if preset not in PRESETS:
         raise UserError(f"The preset must be one of {', '.join(PRESETS)}")
     chosen = replace(PRESETS[preset].settings, **settings)
-    keeper = Keeper(chosen)
-    for event in training.train(chosen, training_data(Path(data) if data else None, chosen.seed)):
-        if isinstance(event, training.Epoch):
-            keeper.add(event)
-            if each_epoch and event.figures.epoch:
-                each_epoch(event.figures)
-    return keeper.model()
+    kept = BestEpoch(chosen)
+    for event in trainer.train(chosen, training_data(Path(data) if data else None, chosen.seed)):
+        if isinstance(event, trainer.Epoch):
+            kept.add(event)
+            if each_epoch and event.metrics.epoch:
+                each_epoch(event.metrics)
+    return kept.model()

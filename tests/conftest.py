@@ -7,10 +7,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import pytest
 
-from nnapp.learning.cores import use_one_blas_thread
-from nnapp.learning.data import DataSet
-from nnapp.storage.networks import load_model
+from nnapp.network.kernels import use_one_blas_thread
+from nnapp.storage.networks.formats import load_model
 from nnapp.storage.resources import mnist
+from nnapp.training.examples import DataSet
 
 ROOT = Path(__file__).resolve().parent.parent
 use_one_blas_thread()

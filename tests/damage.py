@@ -8,12 +8,12 @@ import numpy as np
 from made_files import data_files, handwriting_files, network_files
 
 from nnapp.errors import UserError
-from nnapp.storage import my_digits, preferences, runs
-from nnapp.storage.home import home
+from nnapp.experiments.evaluating import predict
 from nnapp.storage.kinds import kind_of
-from nnapp.storage.networks import load_model
+from nnapp.storage.networks.formats import load_model
 from nnapp.storage.resources import mnist_part
-from nnapp.workflows.evaluating import predict
+from nnapp.storage.user import my_digits, preferences, runs
+from nnapp.storage.user.home import home
 
 
 def damaged(content, rng):

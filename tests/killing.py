@@ -7,15 +7,15 @@ import time
 
 import numpy as np
 
-from nnapp.learning.data import DataSet
-from nnapp.learning.settings import Settings
-from nnapp.storage import my_digits, runs
-from nnapp.storage.drawings import Drawing
-from nnapp.storage.home import home
-from nnapp.storage.model import Model
-from nnapp.storage.networks import load_model, save_model
+from nnapp.experiments.recording import Recorded, record
+from nnapp.storage.datasets.drawings import Drawing
+from nnapp.storage.networks.formats import load_model, save_model
+from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
-from nnapp.workflows.recording import Recorded, record
+from nnapp.storage.user import my_digits, runs
+from nnapp.storage.user.home import home
+from nnapp.training.examples import DataSet
+from nnapp.training.settings import Settings
 
 
 def save_for_ever(digits, pipe):
@@ -23,9 +23,9 @@ def save_for_ever(digits, pipe):
     runs.save_description(run)
     for event in record(run, DataSet(digits, digits, digits)):
         if isinstance(event, Recorded):
-            save_model(Model("", event.in_memory[event.figures.epoch]), home("network.npz"))
+            save_model(Model("", event.in_memory[event.metrics.epoch]), home("network.npz"))
             name = my_digits.save(Drawing([np.zeros((50, 2))], "1"))
-            pipe.send((run.id, event.figures.epoch, name))
+            pipe.send((run.id, event.metrics.epoch, name))
 
 
 def main(kills):

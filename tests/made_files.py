@@ -7,10 +7,10 @@ import numpy as np
 from samples import picture_of, strokes_of
 from scipy.io import savemat
 
-from nnapp.learning.settings import Settings
-from nnapp.learning.training import new_network
-from nnapp.storage.model import Model
-from nnapp.storage.networks import save_model
+from nnapp.storage.networks.formats import save_model
+from nnapp.storage.networks.model import Model
+from nnapp.training.settings import Settings
+from nnapp.training.trainer import new_network
 
 
 def idx_bytes(array):

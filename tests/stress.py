@@ -31,11 +31,11 @@ from PySide6.QtWidgets import (
 )
 
 from nnapp.handwriting.reading import read
-from nnapp.storage import runs
 from nnapp.storage.resources import mnist_part
-from nnapp.ui.launch import make_application
-from nnapp.ui.painted import Painted
-from nnapp.ui.window import Window
+from nnapp.storage.user import runs
+from nnapp.ui.shell.launch import make_application
+from nnapp.ui.shell.window import Window
+from nnapp.ui.widgets.painted import Painted
 
 TABS = ["Draw", "Train", "Train", "Inside", "Neurons", "My digits"]
 KEYS = ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+L", "Ctrl+T", "Ctrl+V", "7", "N", "Del", "Down", "Tab"]

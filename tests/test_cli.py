@@ -9,7 +9,7 @@ import pytest
 from made_files import drawings_text, table_text
 from samples import picture_of, strokes_of
 
-from nnapp.storage.networks import load_model
+from nnapp.storage.networks.formats import load_model
 
 APP = Path(__file__).parent.parent / "app.py"
 

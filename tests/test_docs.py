@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from samples import picture_of, strokes_of
 
-from nnapp.learning.settings import SPECS, flag
+from nnapp.training.settings import SPECS, flag
 
 ROOT = Path(__file__).parent.parent
 
@@ -43,7 +43,10 @@ def test_the_mathematics_names_real_code():
     names = re.findall(r"\| `(\w+)\.([\w.]+)` \|", page("docs/mathematics.md"))
     assert len(names) > 15
     for module, name in names:
-        assert reduce(getattr, name.split("."), import_module(f"nnapp.learning.{module}"))
+        (path,) = [
+            p for part in ("network", "training") for p in ROOT.glob(f"nnapp/{part}/{module}.py")
+        ]
+        assert reduce(getattr, name.split("."), import_module(f"nnapp.{path.parent.name}.{module}"))
 
 
 def test_links_lead_somewhere():

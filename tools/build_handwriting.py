@@ -20,15 +20,15 @@ from tqdm import tqdm
 
 from nnapp.handwriting.framing import LINE_WIDTH, framed
 from nnapp.handwriting.ink import combined, traced
-from nnapp.handwriting.thinning import centre_lines
-from nnapp.learning.cores import use_one_blas_thread
-from nnapp.learning.data import NOT_A_DIGIT, DataSet, Digits
-from nnapp.learning.scoring import score
-from nnapp.learning.settings import Settings
-from nnapp.learning.training import Epoch, train
-from nnapp.storage.model import Model
-from nnapp.storage.networks import save_model
+from nnapp.handwriting.picture.thinning import centre_lines
+from nnapp.network.kernels import use_one_blas_thread
+from nnapp.storage.networks.formats import save_model
+from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
+from nnapp.training.examples import NOT_A_DIGIT, DataSet, Examples
+from nnapp.training.scoring import score
+from nnapp.training.settings import Settings
+from nnapp.training.trainer import Epoch, train
 
 RECIPE = Settings(
     hidden=(768, 512, 256), epochs=100, batch_size=256, learning_rate=0.005, cost="cross-entropy",
@@ -41,7 +41,7 @@ MOST_REFUSED = 0.002  # of the held-back digits that would otherwise be read cor
 
 def as_digits(images, labels):
     pixels = (np.array(images).reshape(len(labels), -1) * 255).round().astype(np.uint8)
-    return Digits(pixels, np.array(labels, np.int8))
+    return Examples(pixels, np.array(labels, np.int8))
 
 
 def inked(strokes, rng=None):
@@ -78,7 +78,7 @@ def as_pictures(digits):
 
 
 def material(pendigits_path):
-    """Digits for both fits, digits that the trial holds back, and those as training material."""
+    """Examples for both fits, digits that the trial holds back, and those as training material."""
     written, data = pendigits.load(pendigits_path), mnist()
     writers = sorted({digit.writer for digit in written})[::5]
     kept = [digit for digit in written if digit.writer not in writers]
@@ -99,7 +99,7 @@ def fit(settings, data):
     events = (event for event in train(settings, data) if isinstance(event, Epoch))
     curve = []
     for epoch in tqdm(events, total=settings.epochs + 1, unit="epoch"):
-        curve.append(epoch.figures)
+        curve.append(epoch.metrics)
     return Model("handwriting", epoch.network, settings, tuple(curve))
 
 

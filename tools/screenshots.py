@@ -16,8 +16,8 @@ from PIL import Image, ImageQt
 from PySide6.QtGui import QColor, QPalette
 from samples import photographed, picture_of, strokes_of
 
-from nnapp.ui.launch import make_application
-from nnapp.ui.window import Window
+from nnapp.ui.shell.launch import make_application
+from nnapp.ui.shell.window import Window
 
 
 def dark_palette():

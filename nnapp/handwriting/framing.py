@@ -6,7 +6,7 @@ from math import hypot
 import numpy as np
 
 from nnapp.handwriting.ink import Box, Mark
-from nnapp.learning.arrays import Floats, Integers, Pixels
+from nnapp.network.arrays import Floats, Integers, Pixels
 
 SIDE = 28
 FIT = 20  # the digit's longer side, in pixels

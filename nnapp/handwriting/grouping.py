@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnapp.handwriting.ink import Box, Mark
-from nnapp.learning.arrays import Floats
+from nnapp.network.arrays import Floats
 
 SPECK = 0.13  # ink smaller than this share of a character is stray, unless it is very near one
 CROWD = 8  # more pieces than this in one place are a scribble

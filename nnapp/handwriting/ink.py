@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnapp.learning.arrays import Floats
+from nnapp.network.arrays import Floats
 
 POINTS_ACROSS = 100  # how finely a stroke is followed, over its own size
 MOST_POINTS = 30_000

@@ -10,9 +10,9 @@ from nnapp.handwriting.framing import ALL_STEPS, Steps, framed
 from nnapp.handwriting.grouping import characters
 from nnapp.handwriting.ink import Box, Mark, combined, traced
 from nnapp.handwriting.layout import reading_order
-from nnapp.learning.arrays import Floats
-from nnapp.learning.data import resized
-from nnapp.learning.network import Network
+from nnapp.network.arrays import Floats
+from nnapp.network.network import Network
+from nnapp.training.examples import resized
 
 CLOSE = 0.3  # a second output above this share of the first is worth a mention
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 from nnapp.errors import UserError
 from nnapp.storage import limits
+from nnapp.storage.datasets.idx import is_idx
 from nnapp.storage.files import reading
-from nnapp.storage.idx import is_idx
 from nnapp.storage.matlab import variable_names
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nnapp.learning.data import DataSet, Digits
+from nnapp.training.examples import DataSet, Examples
 
 BUILT_IN_NETWORKS = ("handwriting", "classic")
 MNIST_TRAIN_SIZE = 50_000  # the other 10,000 training digits are the validation set
@@ -19,12 +19,12 @@ def resource(*parts: str) -> Path:
 
 
 @cache
-def mnist_part(name: str) -> Digits:
+def mnist_part(name: str) -> Examples:
     """MNIST's 60,000 "train" or 10,000 "test" digits. Everyone shares them, so read-only."""
     with np.load(resource("mnist.npz")) as arrays:
         pixels, labels = arrays[f"x_{name}"], arrays[f"y_{name}"].astype(np.int8)
     pixels.flags.writeable = labels.flags.writeable = False
-    return Digits(pixels.reshape(len(labels), -1), labels)
+    return Examples(pixels.reshape(len(labels), -1), labels)
 
 
 def mnist() -> DataSet:

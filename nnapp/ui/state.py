@@ -11,9 +11,9 @@ from nnapp.errors import UserError
 from nnapp.handwriting.framing import ALL_STEPS, Steps
 from nnapp.handwriting.ink import Box
 from nnapp.handwriting.reading import Character, Reading, Writing, read, read_pixels
-from nnapp.learning.arrays import Floats
-from nnapp.storage.model import Model
-from nnapp.workflows.sketch import PAGE, Sketch
+from nnapp.handwriting.sketch import PAGE, Sketch
+from nnapp.network.arrays import Floats
+from nnapp.storage.networks.model import Model
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from samples import photographed, picture_of, strokes_of
 
 from nnapp.errors import UserError
-from nnapp.workflows.evaluating import evaluate, predict
+from nnapp.experiments.evaluating import evaluate, predict
 
 
 @pytest.fixture

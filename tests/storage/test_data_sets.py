@@ -8,12 +8,12 @@ from made_files import data_files, drawings_text, idx_bytes, table_text
 from samples import picture_of, strokes_of
 
 from nnapp.errors import UserError
-from nnapp.storage.datasets import load_data
-from nnapp.storage.model import Model
-from nnapp.storage.networks import save_model
+from nnapp.experiments.data import training_data
+from nnapp.experiments.evaluating import Tally, evaluate
+from nnapp.storage.datasets.loading import load_data
+from nnapp.storage.networks.formats import save_model
+from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist
-from nnapp.workflows.data import training_data
-from nnapp.workflows.evaluating import Tally, evaluate
 
 DIGITS = mnist().validation[:230]
 NAMES = [f"pixel{n}" for n in range(784)]

@@ -7,13 +7,13 @@ import pytest
 from scipy.io import loadmat
 
 from nnapp.errors import UserError
-from nnapp.learning.settings import Settings
-from nnapp.learning.training import new_network
-from nnapp.storage.model import Model
-from nnapp.storage.networks import load_model, save_model
+from nnapp.experiments.evaluating import evaluate
+from nnapp.experiments.mismatch import open_model
+from nnapp.storage.networks.formats import load_model, save_model
+from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
-from nnapp.workflows.evaluating import evaluate
-from nnapp.workflows.mismatch import open_model
+from nnapp.training.settings import Settings
+from nnapp.training.trainer import new_network
 
 
 def inputs_for(network):

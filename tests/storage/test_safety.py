@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from nnapp.errors import UserError
-from nnapp.storage import my_digits, runs
-from nnapp.storage.networks import load_model, save_model
-from nnapp.storage.preferences import Preferences, load_preferences
+from nnapp.storage.networks.formats import load_model, save_model
+from nnapp.storage.user import my_digits, runs
+from nnapp.storage.user.preferences import Preferences, load_preferences
 
 TESTS = Path(__file__).parent.parent
 

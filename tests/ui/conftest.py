@@ -4,8 +4,8 @@ import pytest
 from driving import settle
 from PySide6.QtCore import QEvent
 
-from nnapp.ui.launch import make_application
-from nnapp.ui.window import Window
+from nnapp.ui.shell.launch import make_application
+from nnapp.ui.shell.window import Window
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
 from samples import picture_of, strokes_of
 
-from nnapp.storage import my_digits
+from nnapp.storage.user import my_digits
 
 
 def answer(window):

@@ -8,11 +8,11 @@ from PySide6.QtTest import QTest
 from samples import strokes_of
 from textbook import by_hand
 
-from nnapp.learning.learner import Learner
-from nnapp.learning.settings import Settings
-from nnapp.learning.training import new_network
-from nnapp.storage.model import Model
-from nnapp.workflows.inspecting import pixel_evidence
+from nnapp.explain.inspecting import pixel_evidence
+from nnapp.storage.networks.model import Model
+from nnapp.training.learner import Learner
+from nnapp.training.settings import Settings
+from nnapp.training.trainer import new_network
 
 
 def click_neuron(tab, layer, number):

@@ -13,10 +13,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QPushButton
 from samples import strokes_of
 
-from nnapp.storage.networks import load_model
-from nnapp.ui import theme
-from nnapp.ui.crashes import report_crashes
-from nnapp.workflows import describing
+from nnapp.experiments import describing
+from nnapp.storage.networks.formats import load_model
+from nnapp.ui.shell.crashes import report_crashes
+from nnapp.ui.widgets import theme
 
 SHORT = {"epochs": 3, "train_size": 1000}
 
@@ -87,7 +87,7 @@ def test_a_fault_in_the_worker_is_shown_and_logged(window, home, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_crashes(window)
     with monkeypatch.context() as patch:
-        patch.setattr("nnapp.ui.train.lab.record", lambda *_: 1 / 0)
+        patch.setattr("nnapp.ui.tabs.train.lab.record", lambda *_: 1 / 0)
         train(window, **SHORT)
     settle(window)
     assert "ZeroDivisionError" in window.findChild(QMessageBox, "crash").detailedText()
@@ -98,7 +98,7 @@ def test_a_fault_in_the_worker_is_shown_and_logged(window, home, monkeypatch):
 def test_a_fault_while_a_tab_is_being_shown_is_survived(window, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_crashes(window)
-    monkeypatch.setattr("nnapp.ui.train.curves.Curves.refresh", lambda self: 1 / 0)
+    monkeypatch.setattr("nnapp.ui.tabs.train.curves.Curves.refresh", lambda self: 1 / 0)
     show_tab(window, "Train")
     settle(window)
     assert "ZeroDivisionError" in window.findChild(QMessageBox, "crash").detailedText()

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
 from samples import strokes_of
 from stress import stress
 
-from nnapp.learning.settings import Settings
-from nnapp.learning.training import new_network
-from nnapp.storage.model import Model
-from nnapp.storage.networks import save_model
-from nnapp.ui.data_preview import DataPreview
+from nnapp.storage.networks.formats import save_model
+from nnapp.storage.networks.model import Model
+from nnapp.training.settings import Settings
+from nnapp.training.trainer import new_network
+from nnapp.ui.shell.data_preview import DataPreview
 
 TABS = ["Draw", "Train", "Inside", "Neurons", "My digits"]
 

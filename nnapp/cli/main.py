@@ -1,0 +1,111 @@
+"""The command line's arguments. Nothing heavy is imported until they have been understood."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from nnapp import __version__
+from nnapp.errors import UserError
+from nnapp.training.presets import PRESETS
+from nnapp.training.settings import SPECS, SettingError, flag, parse_setting
+
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"nnapp: {message}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # See network/kernels.py. Set before NumPy loads, this also spares starting idle threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        if arguments.command is None:
+            from nnapp.ui.shell.launch import launch
+
+            return launch()
+        from nnapp.cli import commands
+
+        status: int = getattr(commands, arguments.command)(arguments)
+        sys.stdout.flush()
+        return status
+    except SettingError as error:
+        return fail(f"{flag(error.name)} {error.problem}", 2)
+    except UserError as error:
+        return fail(str(error))
+    except MemoryError:
+        return fail("there is not enough memory for this")
+    except KeyboardInterrupt:
+        return fail("stopped", INTERRUPTED)
+    except BrokenPipeError:  # whoever was reading, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def fail(message: str, status: int = 1) -> int:
+    print(f"nnapp: {message}", file=sys.stderr)
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="nnapp",
+        description="Digit Lab: see how a neural network learns. With no command, opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"Digit Lab {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about)
+
+    predict = command("predict", "Read pictures, drawings files or rows of pixels.")
+    predict.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    train = command("train", "Train a new network, or an existing one further.")
+    evaluate = command("evaluate", "Score a network, by default on MNIST's test digits.")
+    convert = command("convert", "Rewrite a network as .npz, .json, .mat or .onnx.")
+    convert.add_argument("source", metavar="IN", help="a network file or a built-in name")
+    convert.add_argument("out", type=Path, metavar="OUT", help="its extension names the format")
+
+    for reader in (predict, evaluate):
+        about = "a network file, or a built-in one: handwriting (the default) or classic"
+        reader.add_argument("--model", default="handwriting", metavar="M", help=about)
+    train.add_argument("--preset", type=str.lower, choices=PRESETS, default="classic",
+                       help="the recipe that the settings below override")  # fmt: skip
+    train.add_argument("--model", metavar="M", help="a network to train further")
+    for scorer in (train, evaluate):
+        scorer.add_argument("--data", type=Path, metavar="PATH", help="a data set, if not MNIST")
+    train.add_argument("--out", type=Path, metavar="FILE", help="where to save the network")
+    train.add_argument("--stop-after", type=partial(_setting, "epochs"), metavar="N",
+                       help="stop after N epochs, keeping the schedule of the full run")  # fmt: skip
+    for printer in (predict, train, evaluate):
+        printer.add_argument("--json", action="store_true", help="print JSON lines")
+    _add_settings(train)
+    return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("settings")
+    for name, spec in SPECS.items():
+        group.add_argument(
+            flag(name),
+            type=partial(_setting, name),
+            nargs="*" if spec.kind is tuple else None,
+            metavar="|".join(spec.choices) or ("X" if spec.kind is float else "N"),
+            help=spec.help.replace("%", "%%"),
+        )
+
+
+def _setting(name: str, text: str) -> Any:
+    try:
+        return parse_setting(name, text)
+    except SettingError as error:
+        raise argparse.ArgumentTypeError(f"{error.problem}, not {text!r}") from error

@@ -1,0 +1,1 @@
+"""Runs, sweeps, scores, diagnoses and teaching."""

@@ -1,0 +1,1 @@
+"""What the Inside and Neurons tabs show, as plain data."""

@@ -1,0 +1,1 @@
+"""The mathematics of a network: layers, costs, backpropagation and optimisers."""

@@ -1,0 +1,1 @@
+"""Data sets, with a file for each format."""

@@ -1,0 +1,95 @@
+"""Drawings files: JSON lines, with one drawing on each."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nnapp.errors import UserError
+from nnapp.network.arrays import Floats
+from nnapp.storage import limits
+from nnapp.storage.files import check_version, read_text, reading
+
+VERSION = 1
+_SPACE = re.compile(r"[\s,]*")
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    strokes: Sequence[Floats]  # each of shape (points, 2)
+    label: str | None = None  # the right reading; None is "not a digit"
+    labelled: bool = True
+
+
+def read_drawings(path: Path) -> list[Drawing]:
+    with reading(path, "a drawings file", limits.DRAWINGS_FILE_BYTES):
+        drawings = []
+        for line, record in _records(read_text(path)):
+            try:
+                drawings.append(_drawing(record))
+            except UserError as error:
+                raise UserError(f"line {line} {error}") from error
+        if not drawings:
+            raise UserError("holds no drawings")
+        return drawings
+
+
+def drawing_line(drawing: Drawing) -> str:
+    label = drawing.label
+    record: dict[str, Any] = {"version": VERSION}
+    if drawing.labelled:
+        record["label"] = int(label) if label and len(label) == 1 else label
+    record["strokes"] = [stroke.round(2).tolist() for stroke in drawing.strokes]
+    return json.dumps(record) + "\n"
+
+
+def _records(text: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value with its line. An editor may have indented them, or made them one list."""
+    decoder, position, line = json.JSONDecoder(), 0, 1
+    while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", position, start)
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise UserError(f"line {error.lineno} is not valid JSON: {error.msg}") from error
+        for record in value if isinstance(value, list) else [value]:
+            yield line, record
+        line += text.count("\n", start, position)
+
+
+def _drawing(record: Any) -> Drawing:
+    fields = {k.strip().lower(): v for k, v in record.items()} if isinstance(record, dict) else {}
+    check_version(fields.get("version") if isinstance(fields.get("version"), int) else 1, VERSION)
+    strokes = fields.get("strokes")
+    if not isinstance(strokes, list) or not all(isinstance(stroke, list) for stroke in strokes):
+        raise UserError('has no "strokes" list')
+    if len(strokes) > limits.STROKES_IN_A_DRAWING:
+        raise UserError(f"has more than {limits.STROKES_IN_A_DRAWING:,} strokes")
+    if sum(map(len, strokes)) > limits.POINTS_IN_A_DRAWING:
+        raise UserError(f"has more than {limits.POINTS_IN_A_DRAWING:,} points")
+    points = [_points(stroke) for stroke in strokes if stroke]
+    return Drawing(points, _label(fields.get("label")), "label" in fields)
+
+
+def _points(stroke: list[Any]) -> Floats:
+    try:
+        points = np.array(stroke, float)
+    except (TypeError, ValueError, OverflowError):
+        points = np.empty(0)
+    # A third number is allowed for time or pressure. Rows of xs and ys are another format.
+    if points.ndim != 2 or points.shape[1] not in (2, 3) or not (np.abs(points) < 1e15).all():
+        raise UserError("has a stroke that is not a list of [x, y] numbers")
+    return points[:, :2]
+
+
+def _label(value: Any) -> str | None:
+    if value is None:
+        return None
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    if not re.fullmatch(r"[0-9][0-9 \n]*", text):
+        raise UserError(f"has the label {text[:20]!r}, which is neither digits nor null")
+    return text

@@ -1,0 +1,133 @@
+"""Opening and saving a network, in whichever format its file name says."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import count, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from nnapp.errors import UserError
+from nnapp.network.network import Network
+from nnapp.storage import limits
+from nnapp.storage.files import FileError, check_writable, make_folder, reading, writing
+from nnapp.storage.kinds import kind_of
+from nnapp.storage.networks.model import Model
+from nnapp.storage.resources import BUILT_IN_NETWORKS, resource
+from nnapp.storage.user.home import home
+from nnapp.training.settings import SPECS, size_problem
+
+# The module for each extension. They are imported when needed, as some bring in heavy libraries.
+FORMATS = {".npz": "native", ".json": "network2", ".mat": "thetas", ".onnx": "onnx_export"}
+READABLE = (".npz", ".json", ".mat")
+
+
+def load_model(source: str | Path = BUILT_IN_NETWORKS[0]) -> Model:
+    """Open a file, or a built-in network by name."""
+    path = Path(source)
+    if isinstance(source, str) and source.lower() in BUILT_IN_NETWORKS:
+        path = resource("networks", f"{source.lower()}.npz")
+    elif not path.suffix and not path.exists():
+        built_in = ", ".join(BUILT_IN_NETWORKS)
+        raise FileError(path, f"is neither a file nor a built-in network ({built_in})")
+    with reading(path, "a network", limits.NETWORK_FILE_BYTES):
+        if path.suffix.lower() not in READABLE:
+            raise UserError(f"is not a network that can be opened: use {', '.join(READABLE)}")
+        if _holds_data(path):
+            raise UserError("is not a network: it has no weights, and may be a data set")
+        model: Model = import_module(f"nnapp.storage.networks.{FORMATS[path.suffix.lower()]}").read(
+            path
+        )
+        return replace(model, network=_checked(model.network))
+
+
+def save_model(model: Model, path: Path) -> None:
+    check_destination(path, model.network)
+    with writing(path) as file:
+        import_module(f"nnapp.storage.networks.{FORMATS[path.suffix.lower()]}").write(model, file)
+
+
+def save_taught(model: Model) -> Path:
+    """Keep a network in the user's folder, under a name that no other has."""
+    name = re.sub(r"[^\w ,.+-]+", "_", model.name)[:80]
+    paths = (home("networks", f"{name}{f' {n}' * (n > 1)}.npz") for n in count(1))
+    path = next(path for path in paths if not path.exists())
+    make_folder(path.parent)
+    save_model(model, path)
+    return path
+
+
+def taught_paths() -> list[Path]:
+    return sorted(home("networks").glob("*.npz"))
+
+
+def check_destination(path: Path, network: Network) -> None:
+    """Refuse a file that cannot be written, or whose format would compute something else."""
+    suffix = path.suffix.lower()
+    if suffix not in FORMATS:
+        raise FileError(path, f"must end in one of {', '.join(FORMATS)}")
+    if path.exists() and path.resolve().parent == resource("networks").resolve():
+        raise FileError(path, "is a built-in network, and those are never overwritten")
+    if _holds_data(path):
+        raise FileError(path, "is a data set, which a network is never saved over")
+    others = sorted(set(network.functions) - {"sigmoid"})
+    if others and suffix in (".json", ".mat"):
+        raise FileError(
+            path,
+            f"this format holds only sigmoid neurons, and the network uses {' and '.join(others)}. "
+            "Save it as .npz or .onnx.",
+        )
+    if suffix == ".onnx" and not find_spec("onnx"):
+        raise FileError(path, "writing ONNX needs the onnx package: pip install onnx")
+    check_writable(path)
+
+
+def _holds_data(path: Path) -> bool:
+    try:
+        return path.is_file() and kind_of(path) == "data"
+    except UserError:
+        return False
+
+
+def caveat(network: Network, path: Path) -> str:
+    """What a file of this format leaves to its reader, if anything."""
+    if network.threshold is None or path.suffix.lower() == ".npz":
+        return ""
+    return (
+        "Its outputs are the same, but the format has no place for the rule that a largest "
+        f'output under {network.threshold:g} means "not a digit".'
+    )
+
+
+def _checked(network: Network) -> Network:
+    """The network in float32, once it is sure to be one that reads digits."""
+    if not network.thetas or any(theta.ndim != 2 for theta in network.thetas):
+        raise UserError("holds no weight matrices")
+    for number, (before, after) in enumerate(pairwise(network.thetas), 2):
+        if after.shape[1] != len(before) + 1:
+            raise UserError(
+                f"layer {number} takes {after.shape[1] - 1} inputs, "
+                f"but the layer before it has {len(before)} neurons"
+            )
+    sizes, sides = network.sizes, SPECS["image_size"]
+    if problem := size_problem(sizes):
+        raise UserError(f"has {problem}")
+    if min(sizes) < 1 or sizes[-1] != 10:
+        raise UserError(f"is a {network.shape} network, and digits need 10 outputs")
+    if network.side**2 != sizes[0] or not sides.allows(network.side):
+        raise UserError(
+            f"takes {sizes[0]} inputs, which is no square image "
+            f"from {sides.low} to {sides.high} pixels wide"
+        )
+    for name in ("activation", "output"):
+        if not SPECS[name].allows(getattr(network, name)):
+            raise UserError(f"its {name} {SPECS[name].rule}")
+    if network.threshold is not None and not 0 <= network.threshold <= 1:
+        raise UserError("its threshold is not between 0 and 1")
+    with np.errstate(all="ignore"):
+        network = network.copy(np.float32)
+    if not network.is_finite():
+        raise UserError("has weights that are not finite numbers")
+    return network

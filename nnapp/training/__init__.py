@@ -1,0 +1,1 @@
+"""Settings, examples, the trainer and scoring. No files and no Qt."""

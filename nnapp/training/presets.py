@@ -1,0 +1,74 @@
+"""Ready-made recipes, and the published results to compare them with."""
+
+from dataclasses import dataclass, replace
+
+from nnapp.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Preset:
+    about: str
+    settings: Settings
+
+
+CLASSIC = Settings()
+CROSS_ENTROPY = Settings(cost="cross-entropy", learning_rate=0.5)
+_MODERN = Settings(cost="cross-entropy", optimiser="adam", schedule="one-cycle", image_size=20)
+
+PRESETS = {
+    "classic": Preset(
+        "The textbook network: 30 hidden neurons and plain gradient descent reach about 95%.",
+        CLASSIC,
+    ),
+    "small": Preset(
+        "Just 15 hidden neurons, few enough to look at one by one, still read most digits.",
+        replace(CLASSIC, hidden=(15,)),
+    ),
+    "linear": Preset(
+        "No hidden layer: logistic regression, which shows how far one template a digit can go.",
+        replace(CROSS_ENTROPY, hidden=(), learning_rate=0.05),
+    ),
+    "coursework": Preset(
+        "The 400-25-10 network of machine learning courses, on 5,000 digits at 20x20.",
+        replace(CROSS_ENTROPY, hidden=(25,), image_size=20, train_size=5000, l2=1.0),
+    ),
+    "quick": Preset(
+        "Adam, a schedule and a little distortion pass 98% in a few seconds.",
+        replace(_MODERN, hidden=(256,), epochs=9, batch_size=128, learning_rate=0.018,
+                distortion=0.35),
+    ),
+    "accurate": Preset(
+        "Two wide layers and fresh distortion in every epoch pass 99%.",
+        replace(_MODERN, hidden=(512, 256), epochs=27, batch_size=256, learning_rate=0.011,
+                distortion=0.75),
+    ),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Published:
+    """Accuracy on the validation set or the test set: one final figure, or one for each epoch."""
+
+    source: str
+    accuracies: tuple[float, ...]
+
+
+_CLASSIC_RUN = (
+    9443, 9481, 9550, 9539, 9587, 9592, 9580, 9590, 9572, 9600, 9586, 9561, 9570, 9596, 9565,
+    9587, 9595, 9572, 9594, 9591, 9590, 9575, 9573, 9599, 9567, 9598, 9577, 9571, 9573, 9581,
+)  # fmt: skip
+_PUBLISHED = {CLASSIC: Published("published (validation)", tuple(n / 1e4 for n in _CLASSIC_RUN))}
+# Michael Nielsen, Neural Networks and Deep Learning, chapters 1 and 3.
+for _recipe, _source, _accuracies in (
+    (CLASSIC, "Nielsen, ch. 1", (0.9542, 0.9659)),
+    (CROSS_ENTROPY, "Nielsen, ch. 3", (0.9549, 0.9682)),
+    (replace(CROSS_ENTROPY, l2=5.0), "Nielsen, ch. 3 (validation)", (0.9649, 0.9792)),
+):
+    for _neurons, _accuracy in zip((30, 100), _accuracies, strict=True):
+        _key = replace(_recipe, hidden=(_neurons,), initial_weights="normal")
+        _PUBLISHED[_key] = Published(_source, (_accuracy,))
+
+
+def published(settings: Settings) -> Published | None:
+    """What has been published for this recipe on MNIST, whatever its seed and length."""
+    return _PUBLISHED.get(replace(settings, seed=CLASSIC.seed, epochs=CLASSIC.epochs))

@@ -1,0 +1,239 @@
+"""The network as a picture: the input image, each layer's neurons, and the links that matter."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from math import ceil, sqrt
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QSizePolicy
+
+from nnapp.explain.inspecting import Link, Neuron
+from nnapp.network.arrays import Floats
+from nnapp.ui.widgets import theme
+from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
+
+MOST_CIRCLES = 32  # a larger layer is drawn as a block of tiles
+INPUT = -1  # the input image's layer number
+
+
+@dataclass(frozen=True)
+class Scene:
+    image: Floats
+    values: list[Floats]  # for each layer, from -1 to 1
+    links: list[Link]
+    caption: str
+    selected: Neuron | None = None
+    source: int | None = None  # with `selected`, picks out one weight
+    lit: set[int] | None = None  # the layers in the spotlight, if not all
+    off: set[Neuron] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class _Grid:
+    area: QRectF
+    columns: int
+    count: int
+
+    @property
+    def rows(self) -> int:
+        return ceil(self.count / self.columns)
+
+    @cached_property
+    def pitch(self) -> float:
+        return self.area.width() / self.columns
+
+    @cached_property
+    def _row_pitch(self) -> float:
+        return self.area.height() / self.rows
+
+    @cached_property
+    def _corner(self) -> tuple[float, float]:
+        return self.area.left(), self.area.top()
+
+    def centre(self, number: int) -> QPointF:
+        (row, column), (left, top) = divmod(number, self.columns), self._corner
+        return QPointF(left + (column + 0.5) * self.pitch, top + (row + 0.5) * self._row_pitch)
+
+    def number_at(self, point: QPointF) -> int | None:
+        if not self.area.adjusted(-6, 0, 6, 0).contains(point):
+            return None
+        column = min(max(int((point.x() - self.area.left()) / self.pitch), 0), self.columns - 1)
+        row = int((point.y() - self.area.top()) / self.area.height() * self.rows)
+        return min(row * self.columns + column, self.count - 1)
+
+
+class Diagram(Painted):
+    picked = Signal(object)  # a Neuron; in layer INPUT it is a pixel
+
+    def __init__(self) -> None:
+        tip = "Click a neuron, or use the arrow keys, with Shift to change layer."
+        super().__init__("Network diagram", tip, (18, 14))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.scene: Scene | None = None
+
+    def show_scene(self, scene: Scene | None) -> None:
+        self.scene = scene
+        self.update()
+
+    def grids(self) -> dict[int, _Grid]:
+        """Where each layer goes. Blocks get the width that they need, and the gaps share the rest."""
+        if self.scene is None:
+            return {}
+        line, counts = self.line, [len(values) for values in self.scene.values]
+        room = QRectF(self.rect()).adjusted(line, 2.2 * line, -1.8 * line, -2 * line)
+        blocks = sum(count > MOST_CIRCLES for count in counts)
+        side = min(room.width() * (0.2 if blocks > 1 else 0.3), room.height() * 0.6)
+        shapes = [(side, side, len(self.scene.image))]
+        for count in counts:
+            if count <= MOST_CIRCLES:
+                diameter = min(room.height() / count, 2.4 * line, room.width() / len(counts) / 2)
+                shapes.append((diameter, min(room.height(), 1.7 * diameter * count), 1))
+            else:
+                widest = room.width() * min(0.2, 0.36 / blocks)
+                columns = ceil(sqrt(count * widest / room.height()))
+                rows = ceil(count / columns)
+                pitch = min(widest / columns, room.height() / rows, 1.6 * line)
+                shapes.append((pitch * columns, pitch * rows, columns))
+        gap = (room.width() - sum(shape[0] for shape in shapes)) / len(counts)
+        grids, left = {}, room.left()
+        for layer, (width, height, columns) in enumerate(shapes, INPUT):
+            area = QRectF(left, room.center().y() - height / 2, width, height)
+            grids[layer] = _Grid(area, columns, counts[layer] if layer >= 0 else columns**2)
+            left += width + gap
+        return grids
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for layer, grid in self.grids().items():
+            if (number := grid.number_at(event.position())) is not None:
+                self.picked.emit(Neuron(layer, number))
+                return
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        move, grids = ARROWS.get(event.key()), self.grids()
+        if not (move and self.scene and self.scene.selected):
+            super().keyPressEvent(event)
+            return
+        layer, number = self.scene.selected
+        grid, shift = grids[layer], event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if move[0] and (shift or not 0 <= number % grid.columns + move[0] < grid.columns):
+            layer = (layer + move[0]) % (len(grids) - 1)
+            self.picked.emit(Neuron(layer, number * grids[layer].count // grid.count))
+        else:
+            self.picked.emit(
+                Neuron(layer, (number + move[0] + move[1] * grid.columns) % grid.count)
+            )
+
+    def draw(self, painter: QPainter) -> None:
+        self.draw_card(painter)
+        scene, grids, line = self.scene, self.grids(), self.line
+        if scene is None:
+            return
+        last = len(scene.values) - 1
+        for layer, grid in grids.items():
+            if grid.count > MOST_CIRCLES or layer == INPUT:
+                painter.setOpacity(self._opacity(layer))
+                self._draw_block(painter, grid, scene, layer)
+        painter.setOpacity(1)
+        self._draw_links(painter, scene, grids)
+        for layer, grid in grids.items():
+            if grid.count <= MOST_CIRCLES and layer != INPUT:
+                self._draw_circles(painter, grid, scene.values[layer], layer, layer == last)
+        spacing = min(
+            b.area.center().x() - a.area.center().x() for a, b in pairwise(grids.values())
+        )
+        for layer, grid in grids.items():
+            kind = "pixels" if layer == INPUT else "outputs" if layer == last else "neurons"
+            painter.setPen(theme.ink() if scene.lit and layer in scene.lit else theme.muted())
+            title = QRectF(grid.area.center().x() - 100, 0.6 * line, 200, line)
+            if layer == last:
+                title.moveRight(min(title.right(), self.width() + 100 - 2.4 * line))
+            painter.drawText(title, CENTRE, f"{grid.count} {kind * (spacing > 5.6 * line)}".strip())
+        painter.setPen(theme.muted())
+        caption = self.fontMetrics().elidedText(
+            scene.caption, Qt.TextElideMode.ElideRight, self.width() - 8
+        )
+        painter.drawText(QRectF(0, self.height() - 1.6 * line, self.width(), line), CENTRE, caption)
+        self._draw_selection(painter, scene, grids)
+
+    def _opacity(self, layer: int) -> float:
+        return 0.3 if self.scene and self.scene.lit and layer not in self.scene.lit else 1
+
+    def _draw_block(self, painter: QPainter, grid: _Grid, scene: Scene, layer: int) -> None:
+        area = grid.area
+        if layer == INPUT:
+            painter.drawImage(area, theme.ink_image(scene.image))
+            painter.setPen(theme.mix(theme.faint(), theme.muted(), 0.3))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(area)
+            return
+        spare = grid.rows * grid.columns - grid.count
+        values = np.pad(scene.values[layer], (0, spare)).reshape(-1, grid.columns)
+        painter.drawImage(area, theme.signed_image(values, 1, theme.faint()))
+        pitch, paper = grid.pitch, theme.paper()
+        painter.fillRect(QRectF(area.right() - spare * pitch, area.bottom() - pitch,
+                                spare * pitch + 1, pitch + 1), paper)  # fmt: skip
+        if pitch > 3:
+            painter.setPen(QPen(paper, 1))
+            xs = (area.left() + pitch * n for n in range(1, grid.columns))
+            ys = (area.top() + pitch * n for n in range(1, grid.rows))
+            painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs]
+                              + [QLineF(area.left(), y, area.right(), y) for y in ys])  # fmt: skip
+
+    def _draw_links(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
+        colours = {True: theme.signed(1), False: theme.signed(-1)}
+        for link in sorted(scene.links, key=lambda link: abs(link.strength)):
+            strength, colour = abs(link.strength), colours[link.strength > 0]
+            colour.setAlphaF(0.12 + 0.68 * strength)
+            # Lines one pixel wide are drawn far faster than any others.
+            painter.setPen(QPen(colour, 2.6 * strength if strength > 0.6 else 0))
+            painter.drawLine(grids[link.layer - 1].centre(link.source),
+                             grids[link.layer].centre(link.target))  # fmt: skip
+
+    def _draw_circles(
+        self, painter: QPainter, grid: _Grid, values: Floats, layer: int, labelled: bool
+    ) -> None:
+        radius, opacity, paper, line = (
+            grid.pitch * 0.43,
+            self._opacity(layer),
+            theme.paper(),
+            self.line,
+        )
+        rim = theme.mix(paper, theme.muted(), 0.7 * opacity)
+        for number, value in enumerate(values.tolist()):
+            centre = grid.centre(number)
+            painter.setPen(QPen(rim, 0))
+            painter.setBrush(theme.mix(paper, theme.signed(value), min(abs(value), 1) * opacity))
+            painter.drawEllipse(centre, radius, radius)
+            if labelled:
+                painter.setPen(theme.mix(paper, theme.ink(), opacity))
+                place = QRectF(centre.x() + radius + 4, centre.y() - line, line, 2 * line)
+                painter.drawText(place, CENTRE, str(number))
+
+    def _draw_selection(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
+        painter.setPen(QPen(theme.ink(), 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for layer, number in scene.off:
+            centre, arm = grids[layer].centre(number), max(grids[layer].pitch * 0.3, 3)
+            for tip in (QPointF(arm, arm), QPointF(arm, -arm)):
+                painter.drawLine(centre - tip, centre + tip)
+        if scene.selected:
+            layer, number = scene.selected
+            ends = [(grids[layer], number)]
+            if scene.source is not None:
+                ends.append((grids[layer - 1], scene.source))
+                painter.setPen(QPen(theme.ink(), 1.5, Qt.PenStyle.DashLine))
+                painter.drawLine(grids[layer].centre(number), grids[layer - 1].centre(scene.source))
+            for grid, which in ends:
+                radius = max(grid.pitch * 0.5 + 1, 6)
+                for pen in (QPen(theme.paper(), 4), QPen(theme.ink(), 2)):
+                    painter.setPen(pen)
+                    painter.drawEllipse(grid.centre(which), radius, radius)
+
+
+def glow(a: Floats) -> Floats:
+    """One example's activations, brought within -1 to 1."""
+    return a[:, 0] / max(float(np.abs(a).max()), 1)

@@ -1,0 +1,224 @@
+"""Where networks come from: a neuron or two, on two inputs."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFormLayout
+
+from nnapp.explain import plane
+from nnapp.explain.inspecting import Neuron
+from nnapp.explain.plane import Toy
+from nnapp.training.learner import Learner
+from nnapp.ui.tabs.neurons.plane_view import GRID, PlaneView, regions
+from nnapp.ui.tabs.neurons.sliders import Sliders
+from nnapp.ui.widgets.controls import (
+    GAP,
+    STRETCH,
+    Label,
+    Panel,
+    button,
+    column,
+    combo,
+    narrow,
+    note,
+    primary,
+    row,
+)
+from nnapp.ui.widgets.gallery import Gallery
+from nnapp.ui.widgets.painted import Curve
+from nnapp.ui.widgets.view import View
+
+FRAME_MS = 33
+_FUNCTIONS = ["sigmoid", "threshold"]
+_ABOUT_FUNCTIONS = {
+    "sigmoid": "The sigmoid has a slope, so a small change of weight makes a small change of "
+    "output. That tells each weight which way to move.",
+    "threshold": "A hard threshold is flat on both sides of its jump. Its slope is 0, so a "
+    "gradient has nothing to say about any weight.",
+}
+_ABOUT_DESIGNS = {
+    plane.LONE: "One neuron can only cut the plane with one straight line.",
+    plane.HIDDEN: "Each hidden neuron cuts the plane its own way, and the output combines the cuts.",
+    plane.FEATURES: "Given x₁², x₂² and x₁x₂ as well, one neuron can draw a curve. For 784 pixels "
+    f"that would take {plane.quadratic_features(784):,} such features.",
+}
+
+
+class NeuronsTab(View):
+    def __init__(self) -> None:
+        super().__init__()
+        self.toy = Toy.ready_made("AND")
+        self._learner: Learner | None = None
+        self._neuron, self._seed, self._steps, self._hand_set = Neuron(0, 0), 0, 0, True
+        self.problem = combo("Problem", "The points that the network should tell apart.",
+                             plane.PROBLEMS, self._problem_chosen)  # fmt: skip
+        self.design = narrow(combo("Network", "What the network is made of.", _ABOUT_DESIGNS,
+                                   self.scramble), 12)  # fmt: skip
+        self.function = narrow(combo(
+            "Activation", "What a neuron does with its weighted sum.",
+            ["Sigmoid", "Hard threshold (perceptron)"], self._stop,
+        ), 12)  # fmt: skip
+        self.adds = combo("A click adds", "The kind of point that a click in the plane adds.",
+                          ["a blue 1", "an orange 0"])  # fmt: skip
+        self.learn = primary(button("Learn", "Let gradient descent find the weights.", self._learn))
+        scramble = button("New weights", "Start again from random weights.", self.scramble)
+        self.status, self._about, self._about_function = Label(wrap=True), note(), note()
+        self.table = Label()
+        self.table.setTextFormat(Qt.TextFormat.RichText)
+        choices = QFormLayout()
+        for box in (self.problem, self.design, self.function, self.adds):
+            choices.addRow(box.accessibleName(), box)
+        left = column(
+            choices, self._about, row(self.learn, scramble), self.status, self.table, STRETCH
+        )
+
+        self.plane_view, self.sliders, self.curve = PlaneView(), Sliders(), Curve()
+        self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 52)
+        self.neurons.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.neurons.setMinimumWidth(3 * 58 + 24)
+        self._title = Label(bold=True, wrap=True)
+        right = column(
+            self.neurons,
+            self._title,
+            self.sliders,
+            self.curve,
+            self._about_function,
+            STRETCH,
+            grow=self.curve,
+        )
+        layout = row(Panel(left, 34), self.plane_view, Panel(right, 34), margin=GAP + 4)
+        for place, share in enumerate((1, 3, 1)):
+            layout.setStretch(place, share)
+        self.setLayout(layout)
+        self._frames = QTimer(self, interval=FRAME_MS)
+        self._frames.timeout.connect(self._advance)
+        self.plane_view.clicked.connect(self._add_point)
+        self.sliders.moved.connect(self._set_weight)
+        self.neurons.chosen.connect(self._select)
+
+    @property
+    def learning(self) -> bool:
+        return self._learner is not None
+
+    def scramble(self) -> None:
+        self._seed += 1
+        toy = Toy.untrained(
+            self.design.currentText(), self.toy.points, self.toy.targets, self._seed
+        )
+        self._become(toy, hand_set=False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
+
+    def refresh(self) -> None:
+        toy, (layer, number) = self.toy, self._neuron
+        function = toy.network.output
+        layers = toy.activations(GRID)
+        images = [regions(a) for layer_values in layers for a in layer_values]
+        hidden = len(images) - 1
+        self.plane_view.show_plane(images[-1], toy.points, toy.targets)
+        self.neurons.setVisible(bool(hidden))
+        self.neurons.fill(len(images), images.__getitem__, lambda n: _name(n, hidden))
+        self.neurons.setFixedHeight(self.neurons.gridSize().height() * (1 + (hidden > 2)) + 8)
+        self.neurons.select(layer * hidden + number)
+        inputs = [_name(n, hidden) for n in range(hidden)] if layer else toy.input_names
+        which = "The output neuron" if layer else f"Hidden neuron {_name(number, hidden)}"
+        gate = toy.gate(layer, number) if self.problem.currentText() in plane.TRUTH else ""
+        self._title.setText((which if hidden else "The neuron") + (f": {gate}" if gate else ""))
+        self.sliders.show_neuron(toy.network.thetas[layer][number], inputs)
+        sums = toy.network.run(toy.inputs(plane.CORNERS)).z[layer][number]
+        self.curve.show_function(sorted(_FUNCTIONS, key=lambda name: name != function), sums)
+        about = _ABOUT_DESIGNS[self.design.currentText()]
+        if hidden == 2 and all(gates := [toy.gate(0, 0), toy.gate(0, 1), toy.gate(1, 0)]):
+            about = "h₁ is {} and h₂ is {}. The output is the {} of those two.".format(*gates)
+        self._about.setText(about)
+        self._about_function.setText(_ABOUT_FUNCTIONS[function])
+        self.learn.setText("Stop" if self.learning else "Learn")
+        self.learn.setEnabled(len(toy.points) > 0)
+        self.status.setText(self._progress())
+        self.table.setText(self._truth_table())
+
+    def _progress(self) -> str:
+        toy = self.toy
+        if not len(toy.points):
+            return "Click in the plane to add some points."
+        text = f"{toy.correct()} of {len(toy.points)} points right"
+        text += f" after {self._steps:,} steps." if self._steps else "."
+        if self._steps >= plane.MOST_STEPS and toy.correct() < len(toy.points):
+            if toy.network.output == "threshold":
+                return f"{text} No weight has moved: every gradient is 0."
+            lone = self.design.currentText() == plane.LONE
+            return f"{text} {'No line was found that parts them.' if lone else 'Try new weights.'}"
+        return text
+
+    def _truth_table(self) -> str:
+        wanted = plane.TRUTH.get(self.problem.currentText())
+        if wanted is None:
+            return ""
+        rows = [["<b>x₁</b>", "<b>x₂</b>", "<b>wanted</b>", "<b>output</b>", ""]]
+        for (x1, x2), y, a in zip(plane.CORNERS, wanted, self.toy.outputs(), strict=True):
+            rows.append([f"{x1:g}", f"{x2:g}", str(y), f"{a:.2f}", "✓" if (a > 0.5) == y else "✗"])
+        cells = ("".join(f"<td align=center>{cell}</td>" for cell in cells) for cells in rows)
+        return f"<table cellpadding=5><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+
+    def _problem_chosen(self) -> None:
+        problem = self.problem.currentText()
+        if problem not in plane.READY_MADE:
+            self.toy.points, self.toy.targets = plane.examples(problem)
+            self.scramble()
+            return
+        toy = Toy.ready_made(problem)
+        with QSignalBlocker(self.design):
+            self.design.setCurrentText(plane.HIDDEN if len(toy.network.thetas) > 1 else plane.LONE)
+        self._become(toy, hand_set=True)
+
+    def _become(self, toy: Toy, hand_set: bool) -> None:
+        self.toy, self._hand_set = toy, hand_set
+        self._neuron = Neuron(len(toy.network.thetas) - 1, 0)
+        self._stop()
+        self._steps = 0
+
+    def _learn(self) -> None:
+        if self.learning:
+            self._stop()
+            return
+        if self._hand_set or self.toy.is_sure():  # otherwise there would be nothing to watch
+            self.scramble()
+        self._learner, self._steps = self.toy.learner(), 0
+        self._frames.start()
+
+    def _advance(self) -> None:
+        if self._learner:
+            steps = min(1 + self._steps // 12, 60)  # slowly at first, when most is happening
+            self.toy.learn(self._learner, steps)
+            self._steps += steps
+            if self.toy.is_sure() or self._steps >= plane.MOST_STEPS:
+                self._stop()
+            self.invalidate()
+
+    def _stop(self) -> None:
+        self._frames.stop()
+        self._learner = None
+        self.toy.use(_FUNCTIONS[self.function.currentIndex()])
+        self.invalidate()
+
+    def _set_weight(self, column_number: int, value: float) -> None:
+        self.toy.network.thetas[self._neuron.layer][self._neuron.number, column_number] = value
+        self._hand_set, self._steps = False, 0
+        self._stop()
+
+    def _select(self, number: int) -> None:
+        first = len(self.toy.network.thetas[0])
+        self._neuron = Neuron(0, number) if number < first else Neuron(1, 0)
+        self.invalidate()
+
+    def _add_point(self, point: tuple[float, float], other: bool) -> None:
+        with QSignalBlocker(self.problem):
+            self.problem.setCurrentText(plane.OWN)
+        self.toy.points = np.vstack([self.toy.points, point])
+        self.toy.targets = np.append(self.toy.targets, self.adds.currentIndex() == other)
+        self.invalidate()
+
+
+def _name(number: int, hidden: int) -> str:
+    return f"h{'₁₂₃₄₅'[number]}" if number < hidden else "out"

@@ -1,0 +1,119 @@
+"""A grid of small images. Each is made only when it scrolls into view."""
+
+from collections.abc import Callable
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QListView
+
+from nnapp.ui.widgets.controls import described
+from nnapp.ui.widgets.view import guarded
+
+FRAME_SECONDS = 0.012  # spent on making images in any one frame
+
+_Index = QModelIndex | QPersistentModelIndex
+
+
+class _Items(QAbstractListModel):
+    postponed = Signal()  # an image was left for the next frame
+
+    def __init__(self, parent: "Gallery") -> None:
+        super().__init__(parent)
+        self.count, self.side = 0, 56
+        self.image: Callable[[int], QImage] = lambda row: QImage()
+        self.caption: Callable[[int], str] | None = None
+        self.icons: dict[int, QIcon] = {}
+        self.seconds_left = inf
+
+    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
+        return self.count
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        row = index.row()
+        if role == Qt.ItemDataRole.DecorationRole:
+            if row not in self.icons:
+                if self.seconds_left <= 0:
+                    self.postponed.emit()
+                    return None
+                began, image = perf_counter(), self.image(row)
+                whole = -(-2 * self.side // image.width()) * image.width()  # sharp at any scale
+                pixmap = QPixmap.fromImage(image.scaled(whole, whole))
+                self.icons[row] = QIcon(pixmap)
+                self.icons[row].addPixmap(pixmap, QIcon.Mode.Selected)
+                self.seconds_left -= perf_counter() - began
+            return self.icons[row]
+        return self.caption(row) if role == Qt.ItemDataRole.DisplayRole and self.caption else None
+
+
+class Gallery(QListView):
+    chosen = Signal(int)  # by a click, or Enter
+
+    def __init__(self, name: str, tip: str, side: int = 56) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self._items = _Items(self)
+        self.setModel(self._items)
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setMovement(QListView.Movement.Static)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.set_side(side)
+        self._next_frame = QTimer(self, singleShot=True, interval=5)
+        self._next_frame.timeout.connect(lambda: self.viewport().update())
+        self._items.postponed.connect(self._next_frame.start)
+        self.clicked.connect(lambda index: self.chosen.emit(index.row()))
+
+    @property
+    def count(self) -> int:
+        return self._items.count
+
+    def set_side(self, side: int) -> None:
+        self._items.side = side
+        self.setIconSize(QSize(side, side))
+
+    def fill(
+        self,
+        count: int,
+        image: Callable[[int], QImage],
+        caption: Callable[[int], str] | None = None,
+    ) -> None:
+        items = self._items
+        same_shape = count == items.count
+        if not same_shape:
+            items.beginResetModel()
+        items.count, items.image, items.caption, items.icons = count, image, caption, {}
+        text = self.fontMetrics().height() + 4 if caption else 0
+        width = max(items.side, self.fontMetrics().horizontalAdvance(caption(0)) + 4
+                    if caption and count else 0)  # fmt: skip
+        self.setGridSize(QSize(width + 6, items.side + text + 4))
+        if same_shape:  # keep the user's place
+            self.viewport().update()
+        else:
+            items.endResetModel()
+
+    def select(self, row: int) -> None:
+        self.setCurrentIndex(self._items.index(row))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._items.seconds_left = FRAME_SECONDS
+        with guarded():
+            super().paintEvent(event)
+        self._items.seconds_left = inf
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        picks = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+        if event.key() in picks and self.currentIndex().isValid():
+            self.chosen.emit(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
