@@ -32,14 +32,14 @@ def teaching(name, most_writers):
     path, by_writer = OUTSIDE_DATA / "drawings/pendigits-test.jsonl", defaultdict(list)
     for line, drawing in zip(path.read_text().splitlines(), read_drawings(path), strict=True):
         by_writer[json.loads(line)["writer"]].append(drawing)
-    network, rows, results = load_model(name).network, [], []
+    model, rows, results = load_model(name), [], []
     letters = samples_of(read_drawings(OUTSIDE_DATA / "drawings/letters.jsonl"))
     for drawings in [*by_writer.values()][:most_writers]:
-        took = seconds(lambda own=drawings: results.append(teach(network, own[:30])))
+        took = seconds(lambda own=drawings: results.append(teach(model, own[:30])))
         taught, rest = results.pop(), samples_of(drawings[30:])
-        errors = [1 - tally(n, rest).accuracy for n in (network, taught.network)]
-        lost = 100 * (taught.mnist[0].accuracy - taught.mnist[1].accuracy)
-        rows.append([*errors, lost, took, tally(taught.network, letters).accuracy])
+        errors = [1 - tally(n, rest).accuracy for n in (model.network, taught.model.network)]
+        lost = 100 * (taught.mnist[0] - taught.mnist[1])
+        rows.append([*errors, lost, took, tally(taught.model.network, letters).accuracy])
     mean, worst = np.mean(rows, axis=0), np.max(rows, axis=0)
     show(f"Teaching {name}: errors before and after", f"{mean[0]:.2%} -> {mean[1]:.2%}")
     show("  MNIST points lost, mean and worst", f"{mean[2]:.2f}, {worst[2]:.2f}")

@@ -11,16 +11,16 @@ from nnapp.training.trainer import Epoch, train
 
 
 def final(curve):
-    return curve[-1].test_accuracy
+    return curve[-1].validation_accuracy
 
 
 def jumpiness(curve):
-    return sum(abs(a.test_accuracy - b.test_accuracy) for a, b in pairwise(curve[3:]))
+    return sum(abs(a.validation_accuracy - b.validation_accuracy) for a, b in pairwise(curve[3:]))
 
 
 def overfits(curve):
-    lowest = min(figures.test_cost for figures in curve)
-    return curve[-1].train_accuracy >= 0.999 and curve[-1].test_cost > 1.15 * lowest
+    lowest = min(figures.validation_cost for figures in curve)
+    return curve[-1].train_accuracy >= 0.999 and curve[-1].validation_cost > 1.15 * lowest
 
 
 def fading(curve):
@@ -36,12 +36,13 @@ CLAIMS = {
         final(right) > final(low) + 0.03 and final(high) < 0.3
     ),
     "Cost function": lambda quadratic, entropy: (
-        entropy[1].test_accuracy > quadratic[1].test_accuracy + 0.05
+        entropy[1].validation_accuracy > quadratic[1].validation_accuracy + 0.05
         and final(entropy) > final(quadratic)
     ),
     "Overfitting": lambda free, held: overfits(free) and final(held) > final(free) + 0.01,
     "Initial weights": lambda scaled, *others: all(
-        scaled[1].test_accuracy > other[1].test_accuracy + 0.03 and final(scaled) > final(other)
+        scaled[1].validation_accuracy > other[1].validation_accuracy + 0.03
+        and final(scaled) > final(other)
         for other in others
     ),
     "Vanishing gradients": lambda *runs: all(fading(a) > 2 * fading(b) for a, b in pairwise(runs)),

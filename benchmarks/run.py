@@ -7,7 +7,7 @@ import tempfile
 
 from measuring import ROOT
 
-NAMES = ["accuracy", "epochs", "presets", "lessons", "features", "window"]
+NAMES = ["accuracy", "epochs", "presets", "lessons", "features", "window", "actions"]
 
 if __name__ == "__main__":
     # These two hold OpenBLAS to an older processor's code, for us and for some peers.

@@ -6,17 +6,15 @@ import time
 from dataclasses import replace
 from itertools import count
 
-import inputs
 import numpy as np
 import pen
-import psutil
-from driving import drag, draw, fitted, settle, show_tab, train, type_settings, wait, wait_until
-from measuring import nnapp_json, seconds, show
+from driving import drag, fitted, settle, show_tab, train, type_settings, wait, wait_until
+from measuring import nnapp_json, resident_megabytes, seconds, show
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication
 from samples import strokes_of
 
-from nnapp.storage.user.home import home, new_name
+from nnapp.storage.user.home import new_name
 from nnapp.ui.shell.launch import make_application
 from nnapp.ui.shell.window import Window
 
@@ -110,7 +108,7 @@ def drawing(window):
     def writing(canvas, drawings, also=lambda: None):
         times = []
         for strokes in drawings:
-            window.state.clear()
+            window.state.input.clear()
             wait(0.05)
             times += pen_times(canvas, fitted(strokes, canvas), also)
         return times
@@ -122,7 +120,7 @@ def drawing(window):
     report("Pen to painted answer, one digit", writing(canvas, digits))
     report("  five digits", writing(canvas, [strokes_of(n) for n in ("20278", "53964", "80853")]))
     for parts in (1, 120):  # a minute of movements, at 120 a second
-        window.state.clear()
+        window.state.input.clear()
         turns = np.cumsum(rng.normal(0, 0.3, 7500))
         walk = np.cumsum([np.cos(turns), np.sin(turns)], axis=1).T * 8
         path = np.abs(walk % 800 - 400) + 30
@@ -138,7 +136,7 @@ def drawing(window):
 
 
 def training(window):
-    lab, tab = window.lab, show_tab(window, "Train")
+    lab, tab = window.state.runs, show_tab(window, "Train")
     train(window, epochs=1)
     ratios = []
     for _ in range(3):
@@ -159,7 +157,11 @@ def training(window):
                 tab.transport.start.click()
                 wait(pause)
                 tab.transport.stop.click()
-                stops.append(seconds(lambda: wait_until(lambda: not lab.job, step=0.001)))
+                stops.append(
+                    seconds(
+                        lambda: wait_until(lambda: not window.state.training.active, step=0.001)
+                    )
+                )
         show(
             f"Event loop while training {preset}",
             f"{delays}; Stop within {1000 * max(stops):.0f} ms",
@@ -169,67 +171,21 @@ def training(window):
     sizes = []
     for _ in range(50):
         train(window, epochs=2)
-        sizes.append(psutil.Process().memory_info().rss / 1e6)
+        sizes.append(resident_megabytes())
     show("Memory after 1, 10 and 50 more runs", ", ".join(f"{sizes[n]:.0f} MB" for n in (0, 9, 49)))
 
     long_run, rng = train(window, epochs=400, train_size=500), np.random.default_rng(0)
-    lab.runs = []
+    lab.show_only([])
     for colour in range(20):  # copies with noise of their own stand in for twenty long runs
         noisy = [replace(f, test_accuracy=f.test_accuracy + rng.normal(colour / 200, 0.002))
                  for f in long_run.curve]  # fmt: skip
-        lab.runs.append(replace(long_run, id=new_name(), colour=colour, curve=noisy))
-    lab.runs.append(long_run)
-    lab.change(long_run, visible=False)
+        copy = replace(long_run, id=new_name(), curve=tuple(noisy), checkpoints=())
+        lab.begin(copy)
     settle(window)
     type_settings(tab, epochs=60, train_size=0)
     with Delays() as delays:
         train(window)
     show("Event loop while training, with twenty 400-epoch runs shown", delays)
-
-
-def actions(window):
-    folder, lab, tab = inputs.make(home("inputs")), window.lab, window.train
-    inside, mine = (window.pages[name].content() for name in ("Inside", "My digits"))
-    rng = np.random.default_rng(0)
-    for number in range(300):
-        window.collection.add(pen.digit(number % 10, rng), str(number % 10))
-
-    def timed(name, action):
-        settle(window)
-        with Delays() as delays:
-            took = seconds(lambda: (action(), settle(window)))
-        show(name, f"holds the window {max(delays.ms):3.0f} ms, done in {took:.2f} s")
-        for dialog in window.findChildren(QDialog):
-            dialog.reject()
-
-    for name in ("Draw", "Inside", "Neurons", "My digits", "Train"):
-        timed(f"Show {name}", lambda name=name: show_tab(window, name))
-    timed("Select another run", lambda: lab.select(lab.runs[-2]))
-    timed("Rewind", lambda: tab.run_list.slider.setValue(3))
-    timed("Error on a log scale", lambda: tab.curves.measure.setCurrentIndex(1))
-    for suffix in ("png", "svg", "csv"):
-        timed(f"Export {suffix}", lambda suffix=suffix: tab.export(folder / f"figure.{suffix}"))
-    timed("Results", lambda: tab.views.setCurrentIndex(2))
-    timed("Show only one run", lambda: lab.show_only([lab.selected]))
-    timed("Delete a run", lambda: lab.delete(lab.selected))
-    for name in ("digit.png", "photo.jpg", "page.jpg", "100.csv", "60000.csv", "5000.jsonl"):
-        timed(f"Open {name}", lambda name=name: window.files.open(folder / name))
-    timed("Choose handwriting, with 400 digits on show", lambda: window.picker.open("handwriting"))
-    for suffix in ("npz", "mat", "json"):
-        path = folder / f"network.{suffix}"
-        timed(f"Save {path.name}", lambda path=path: window.files.save(path))
-        timed(f"Open {path.name}", lambda path=path: window.files.open(path))
-    timed("Test digit", window.draw.try_test_digit)
-    draw(show_tab(window, "Inside").canvas, strokes_of("3"))
-    timed("Switch a neuron off", inside.neuron_panel.switch.click)
-    timed("Weights gallery", lambda: inside.modes.setCurrentIndex(1))
-    timed("Learning step", lambda: inside.modes.setCurrentIndex(2))
-    timed("  on the built-in network", lambda: inside.step_panel.source.setCurrentIndex(1))
-    timed("  take it", inside.step_panel.take.click)
-    timed("  check a gradient", inside.step_panel.check.click)
-    show_tab(window, "My digits")
-    timed("Learn 300 of my digits", mine.learn.click)
-    timed("Larger text", lambda: window.set_text_scale(1.3))
 
 
 if __name__ == "__main__":
@@ -238,7 +194,7 @@ if __name__ == "__main__":
     shown = opened()
     show("Event loop while warming up", shown.warming)
     try:
-        for part in sys.argv[1:] or ("drawing", "training", "actions"):
+        for part in sys.argv[1:] or ("drawing", "training"):
             globals()[part](shown)
     finally:
         shown.close()

@@ -1,28 +1,31 @@
 """The few names that a script or notebook needs. docs/python.md shows them at work."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
-from nnapp.experiments.data import training_data
+from nnapp.experiments.continuing import chosen_settings
 from nnapp.experiments.evaluating import Tally
+from nnapp.experiments.opening import writing_of
+from nnapp.experiments.training import Training
 from nnapp.handwriting import reading
 from nnapp.handwriting.reading import Reading, Writing
-from nnapp.storage.datasets.loading import Sample
+from nnapp.storage.datasets.drawings import checked_strokes
+from nnapp.storage.datasets.samples import pages_in
 from nnapp.storage.networks import formats
 from nnapp.storage.networks.formats import load_model as load
-from nnapp.storage.networks.model import BestEpoch, Model
-from nnapp.training import trainer
+from nnapp.storage.networks.model import Model
 from nnapp.training.presets import PRESETS
 from nnapp.training.trainer import EpochMetrics
 
 __all__ = ["UserError", "evaluate", "load", "read_picture", "read_strokes", "save", "train"]
+
+_log = logging.getLogger("nnapp")
 
 
 def save(model: Model, path: str | Path) -> None:
@@ -30,32 +33,51 @@ def save(model: Model, path: str | Path) -> None:
 
 
 def read_picture(model: Model, path: str | Path) -> Reading:
-    return reading.read(model.network, evaluating.writing_of(Sample(str(path), Path(path))))
+    """The pages of a file that has several follow one another, as lines do."""
+    pages = [reading.read(model.network, writing_of(page)) for page in pages_in(Path(path))]
+    text = "\n".join(page.text for page in pages if page.text)
+    return Reading(tuple(c for page in pages for c in page.characters), text or None)
 
 
-def read_strokes(model: Model, strokes: list[ArrayLike]) -> Reading:
+def read_strokes(model: Model, strokes: Iterable[ArrayLike]) -> Reading:
     """Each stroke is a list of (x, y), with y growing downward."""
-    return reading.read(model.network, Writing.of_strokes([np.array(s, float) for s in strokes]))
+    try:
+        return reading.read(model.network, Writing.of_strokes(checked_strokes(strokes)))
+    except UserError as error:
+        raise UserError(f"The drawing {error}") from error
 
 
-def evaluate(model: Model, data: str | Path | None = None) -> Tally:
-    return evaluating.evaluate(model.network, Path(data) if data else None)
+def evaluate(model: Model, data: str | Path | None = None, *, as_stored: bool = False) -> Tally:
+    tally = evaluating.evaluate(model, Path(data) if data else None, as_stored)
+    _tell(tally.notes)
+    return tally
 
 
 def train(
-    preset: str = "classic",
+    preset: str | None = None,
     data: str | Path | None = None,
     each_epoch: Callable[[EpochMetrics], object] | None = None,
+    *,
+    model: Model | None = None,
+    as_stored: bool = False,
     **settings: Any,
 ) -> Model:
-    """Train a new network. `settings` override the preset, by their names in `Settings`."""
-    if preset not in PRESETS:
+    """Train a new network, or a copy of `model` further. `settings` override the preset's."""
+    if preset not in (None, *PRESETS):
         raise UserError(f"The preset must be one of {', '.join(PRESETS)}")
-    chosen = replace(PRESETS[preset].settings, **settings)
-    kept = BestEpoch(chosen)
-    for event in trainer.train(chosen, training_data(Path(data) if data else None, chosen.seed)):
-        if isinstance(event, trainer.Epoch):
-            kept.add(event)
-            if each_epoch and event.metrics.epoch:
-                each_epoch(event.metrics)
-    return kept.model()
+    has_rate = bool(preset or "learning_rate" in settings or (model and model.settings))
+    training = Training(
+        chosen_settings(preset, settings, model), Path(data) if data else None, model,
+        as_stored=as_stored, find_rate=not has_rate,
+    )  # fmt: skip
+    _tell(training.notes)
+    for event in training:
+        if each_epoch and isinstance(event, EpochMetrics) and event.epoch:
+            each_epoch(event)
+    _tell([training.diagnosis()])
+    return training.model()
+
+
+def _tell(notes: Iterable[str]) -> None:
+    for note in filter(None, notes):
+        _log.warning(note)

@@ -10,7 +10,7 @@ import pytest
 from nnapp.network.kernels import use_one_blas_thread
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.resources import mnist
-from nnapp.training.examples import DataSet
+from nnapp.training.holdout import DataSet
 
 ROOT = Path(__file__).resolve().parent.parent
 use_one_blas_thread()

@@ -29,10 +29,16 @@ def damaged(content, rng):
     return content
 
 
+def read_all(network, path):
+    for item in predict(network, path):
+        if isinstance(item, UserError):
+            raise item
+
+
 def main(folder, cases):
     network, rng, outcomes = load_model("classic").network, np.random.default_rng(0), Counter()
     others = data_files(folder, mnist_part("test")[:5]) + handwriting_files(folder)
-    readers = {path: lambda path: list(predict(network, path)) for path in others}
+    readers = {path: lambda path: read_all(network, path) for path in others}
     readers |= dict.fromkeys(network_files(folder), load_model)
     for path in sorted(home().rglob("*.json*")):
         readers[path] = lambda _: (

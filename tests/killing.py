@@ -7,24 +7,31 @@ import time
 
 import numpy as np
 
-from nnapp.experiments.recording import Recorded, record
+from nnapp.experiments.recording import Recorded, add_epoch, record
 from nnapp.storage.datasets.drawings import Drawing
+from nnapp.storage.files import remove_abandoned_drafts
 from nnapp.storage.networks.formats import load_model, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
 from nnapp.storage.user import my_digits, runs
-from nnapp.storage.user.home import home
-from nnapp.training.examples import DataSet
+from nnapp.storage.user.home import drafts_at_home, home, new_name
+from nnapp.training.holdout import DataSet
 from nnapp.training.settings import Settings
 
 
 def save_for_ever(digits, pipe):
-    run = runs.Run([runs.Stage(Settings(epochs=10_000))])
-    runs.save_description(run)
-    for event in record(run, DataSet(digits, digits, digits)):
+    run, writer = runs.Run((runs.Stage(Settings(epochs=10_000)),)), runs.ProgressWriter()
+    found, file = my_digits.load_all(), new_name()
+    for event in record(run.snapshot(), run.stages[0], DataSet(digits, digits, digits)):
         if isinstance(event, Recorded):
-            save_model(Model("", event.in_memory[event.metrics.epoch]), home("network.npz"))
-            name = my_digits.save(Drawing([np.zeros((50, 2))], "1"))
+            add_epoch(run, event)
+            writer.save(run)
+            save_model(Model("", event.network), home("network.npz"))
+            name = new_name()
+            found.drawings[name] = my_digits.StoredDrawing.of(
+                Drawing([np.zeros((50, 2))], "1", id=name)
+            )
+            my_digits.save_all(found.drawings.values(), file, found)
             pipe.send((run.id, event.metrics.epoch, name))
 
 
@@ -45,9 +52,11 @@ def main(kills):
         epochs[saved[-1][0]] = saved[-1][1]
         names |= {name for _, _, name in saved}
         assert load_model(home("network.npz")).network.shape == "784-30-10"
-    (found, run_problems), (drawings, drawing_problems) = runs.load_all(), my_digits.load_all()
-    assert run_problems + drawing_problems == []
-    assert names <= drawings.keys()
+    (found, problems), mine = runs.load_all(), my_digits.load_all()
+    assert problems + mine.problems == []
+    assert names <= mine.drawings.keys()
+    remove_abandoned_drafts(drafts_at_home())
+    assert not [*home().rglob("*.part")]
     assert {run.id for run in found} == epochs.keys()
     for run in found:
         assert run.checkpoints[-1] == len(run.curve) - 1 >= epochs[run.id]

@@ -102,14 +102,14 @@ class User:
         tab.transport.start.click()
 
     def run_action(self):
-        lab = self.window.lab
-        if lab.runs:
-            run = self.random.choice(lab.runs)
+        lab = self.window.state.runs
+        if lab.all:
+            run = self.random.choice(lab.all)
             lab.select(run)
-            if self.random.random() < 0.5 or len(lab.runs) > 12:
+            if self.random.random() < 0.5 or len(lab.all) > 12:
                 lab.delete(run)
             else:
-                lab.train_more(run, 2)
+                self.window.state.training.train_more(run, 2)
 
     def open(self):
         self.window.files.open(self.random.choice(self.files))
@@ -121,25 +121,34 @@ class User:
         wait(self.random.random() / 20)
 
     def check(self):
-        window, state, lab = self.window, self.window.state, self.window.lab
-        lab.pause(False)
+        window, state, lab = self.window, self.window.state, self.window.state.runs
+        window.state.training.pause(False)
         settle(window)
         for dialog in window.findChildren(QDialog):
             dialog.reject()
-        if state.writing.marks:
-            assert state.reading.text == read(state.model.network, state.writing, state.steps).text
-        assert window.draw.answer.text.text().strip("?") == (state.reading.text or "").strip("?")
-        assert window.picker.box.currentData() == state.source
-        assert window.picker.facts.text().startswith(state.model.network.shape)
+        if state.input.writing.marks:
+            assert (
+                state.input.reading.text
+                == read(state.network.model.network, state.input.writing, state.input.steps).text
+            )
+        assert window.draw.answer.text.text().strip("?") == (state.input.reading.text or "").strip(
+            "?"
+        )
+        assert window.picker.sources[window.picker.box.currentIndex()] == state.network.source
+        assert window.picker.facts.text().startswith(state.network.model.network.shape)
         stored, problems = runs.load_all()
         assert not problems
         assert {r.id: (r.curve, r.checkpoints) for r in stored} == {
-            r.id: (r.curve, r.checkpoints) for r in lab.runs
+            r.id: (r.curve, r.checkpoints) for r in lab.all
         }
 
     def restart(self):
         self.window.close()
-        assert not [thread for thread in threading.enumerate() if thread.name == "task"]
+        assert not [
+            thread
+            for thread in threading.enumerate()
+            if thread.name.startswith(("worker", "writer"))
+        ]
         self.window = self.open_window()
 
 

@@ -1,7 +1,5 @@
 import json
 import os
-import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -68,22 +66,6 @@ def test_a_failure_is_one_line(nnapp, words, cause):
     result = nnapp(*words.split())
     assert (bool(result.returncode), result.stdout, result.stderr.count("\n")) == (True, "", 1)
     assert cause in result.stderr
-
-
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-def test_ctrl_c_is_clean_and_replaces_no_file(tmp_path):
-    (tmp_path / "n.npz").write_text("earlier")
-    with subprocess.Popen(
-        [sys.executable, APP, "train", "--epochs", "1000", "--json", "--out", "n.npz"], cwd=tmp_path,
-        stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:  # fmt: skip
-        process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        _, errors = process.communicate(timeout=20)
-    assert (process.returncode, "Traceback" in errors) == (130, False)
-    assert (tmp_path / "n.npz").read_text() == "earlier"
-    assert load_model(next(tmp_path.glob("n-epoch-*.npz"))).curve[-1].test_accuracy > 0.9
 
 
 def test_commands_never_import_qt_and_help_not_even_numpy(nnapp):

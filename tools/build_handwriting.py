@@ -22,10 +22,12 @@ from nnapp.handwriting.framing import LINE_WIDTH, framed
 from nnapp.handwriting.ink import combined, traced
 from nnapp.handwriting.picture.thinning import centre_lines
 from nnapp.network.kernels import use_one_blas_thread
-from nnapp.storage.networks.formats import save_model
+from nnapp.storage.files import writing
+from nnapp.storage.networks import native
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
-from nnapp.training.examples import NOT_A_DIGIT, DataSet, Examples
+from nnapp.training.examples import NOT_A_DIGIT, Examples
+from nnapp.training.holdout import DataRecord, DataSet
 from nnapp.training.scoring import score
 from nnapp.training.settings import Settings
 from nnapp.training.trainer import Epoch, train
@@ -40,8 +42,7 @@ MOST_REFUSED = 0.002  # of the held-back digits that would otherwise be read cor
 
 
 def as_digits(images, labels):
-    pixels = (np.array(images).reshape(len(labels), -1) * 255).round().astype(np.uint8)
-    return Examples(pixels, np.array(labels, np.int8))
+    return Examples.of_images(np.array(images), labels)
 
 
 def inked(strokes, rng=None):
@@ -126,7 +127,9 @@ def main():
 
     final = fit(RECIPE, DataSet(shared + held_material, unseen, mnist().test))
     final.network.threshold = threshold
-    save_model(final, arguments.out)
+    final = replace(final, record=DataRecord(mnist_learnt=60_000))
+    with writing(arguments.out) as file:  # save_model would not replace a built-in network
+        native.write(final, file)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,6 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from nnapp.ui.tasks import Task
-
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
 
@@ -32,10 +30,8 @@ def settle(window):
 
     def quiet():
         wait(0.002)
-        working = any(task.busy for task in window.findChildren(Task))
-        return not (
-            working or any(t.isActive() and t.isSingleShot() for t in window.findChildren(QTimer))
-        )
+        due = any(t.isActive() and t.isSingleShot() for t in window.findChildren(QTimer))
+        return not (window.state.busy or due)
 
     wait_until(quiet, step=0.02)
 
@@ -76,7 +72,7 @@ def draw(canvas, strokes, fill=0.7, centre=(0.5, 0.5), after_move=None):
 def show_tab(window, name):
     """Bring a tab forward, and return its contents."""
     window.tabs.setCurrentIndex([window.tabs.tabText(n) for n in range(5)].index(name))
-    return window.draw if name == "Draw" else window.pages[name].content()
+    return window.draw if name == "Draw" else window.tabs.currentWidget().content()
 
 
 def type_settings(train_tab, **settings):
@@ -90,5 +86,5 @@ def train(window, **settings):
     tab = show_tab(window, "Train")
     type_settings(tab, **settings)
     tab.transport.start.click()
-    wait_until(lambda: not window.lab.job, 300, 0.02)
-    return window.lab.selected
+    wait_until(lambda: not window.state.training.active, 300, 0.02)
+    return window.state.runs.selected

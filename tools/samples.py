@@ -28,7 +28,7 @@ def strokes_of(text, slope=0.0, pitch=0.9, leading=1.7):
 
 
 def picture_of(strokes, height=60, width=None, ink="black", paper="white", size=None, mode="RGB"):
-    """Examples `height` pixels high, in the middle of the picture."""
+    """Digits `height` pixels high, in the middle of the picture."""
     points = np.concatenate(strokes) * height / 100
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
     size = size or tuple((extent + 1.5 * height).astype(int))

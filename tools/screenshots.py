@@ -36,7 +36,7 @@ def tour(window, scratch):
     photographed(page).save(scratch / "page.jpg")
     window.files.open(scratch / "page.jpg")
     yield "picture"
-    window.state.clear()
+    window.state.input.clear()
     draw(window.draw.canvas, strokes_of("3"), 0.6)
 
     tab = show_tab(window, "Train")
@@ -57,11 +57,11 @@ def tour(window, scratch):
     neurons.problem.setCurrentText("Ring")
     neurons.design.setCurrentIndex(1)
     neurons.learn.click()
-    wait_until(lambda: not neurons.learning)
+    wait_until(lambda: not neurons.playground.learning)
     yield "neurons"
     rng = np.random.default_rng(0)
     for digit in [*range(10)] * 3:
-        window.collection.add(pen.digit(digit, rng), str(digit))
+        window.state.drawings.add(pen.digit(digit, rng), str(digit))
     mine = show_tab(window, "My digits")
     settle(window)
     mine.learn.click()
@@ -83,12 +83,12 @@ def record(window, path):
     draw(window.draw.canvas, strokes_of("2027"), 0.8, after_move=sometimes)
     frame(1400)
     show_tab(window, "Train").transport.start.click()
-    while window.lab.job:
+    while window.state.training.active:
         wait(0.15)
         frame(150)
     settle(window)
     frame(1200)
-    window.state.clear()
+    window.state.input.clear()
     driving.draw(show_tab(window, "Inside").canvas, strokes_of("3"), 0.75, after_move=sometimes)
     frame(2000)
     images = [image.quantize(96, dither=Image.Dither.NONE) for image, _ in frames]

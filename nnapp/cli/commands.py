@@ -1,56 +1,53 @@
 """What each command does and prints. Results go to standard output, the rest to standard error."""
 
 import json
+import signal
 import sys
 from argparse import Namespace
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
+from nnapp.cli.signals import handle_stop_signals
+from nnapp.cli.streams import result, tell
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
-from nnapp.experiments.data import training_data
+from nnapp.experiments.continuing import chosen_settings
 from nnapp.experiments.mismatch import open_model
-from nnapp.network.network import Network
+from nnapp.experiments.training import Training
+from nnapp.handwriting.reading import Reading
+from nnapp.progress import Report
+from nnapp.storage.files import unused_path
 from nnapp.storage.networks.formats import caveat, check_destination, save_model
-from nnapp.storage.networks.model import BestEpoch, Model
-from nnapp.training import trainer
-from nnapp.training.presets import PRESETS
-from nnapp.training.settings import SPECS, SettingError, Settings
+from nnapp.storage.networks.model import Model
+from nnapp.training.settings import SPECS
+from nnapp.training.trainer import DivergedError, EpochMetrics, new_network
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
 
 def predict(arguments: Namespace) -> int:
-    """A file that cannot be read is reported, and the others are still read."""
+    """What cannot be read is reported, and the rest is still read."""
     network, status = _opened(arguments.model).network, 0
     for path in arguments.files:
-        try:
-            for source, reading in evaluating.predict(network, path):
-                if arguments.json:
-                    digits = [
-                        {"digit": c.digit, "outputs": [round(a, 6) for a in c.outputs.tolist()]}
-                        for c in reading.characters
-                    ]
-                    print(json.dumps({"source": source, "text": reading.text, "digits": digits}))
-                else:
-                    text = reading.text or "not a digit"
-                    print(f"{source}:\n{text}" if "\n" in text else f"{source}: {text}")
-        except UserError as error:
-            _tell(f"nnapp: {error}")
-            status = 1
+        for item in evaluating.predict(network, path, arguments.as_stored, tell):
+            if isinstance(item, UserError):
+                tell(f"nnapp: {item}")
+                status = 1
+            else:
+                result(_reading_line(*item, arguments.json))
     return status
 
 
 def evaluate(arguments: Namespace) -> int:
-    network = _opened(arguments.model).network
-    with _bar(1) as bar:
-        tally = evaluating.evaluate(network, arguments.data, lambda done: bar.update(done - bar.n))
+    model = _opened(arguments.model)
+    with _progress() as report:
+        tally = evaluating.evaluate(model, arguments.data, arguments.as_stored, report)
     figures = {"count": tally.count, "correct": tally.correct, "accuracy": tally.accuracy}
-    print(json.dumps(figures) if arguments.json else tally)
-    if tally.remark:
-        _tell(tally.remark)
+    result(json.dumps(figures) if arguments.json else str(tally))
+    tell("\n".join(tally.notes))
     return 0
 
 
@@ -60,78 +57,87 @@ def convert(arguments: Namespace) -> int:
 
 
 def train(arguments: Namespace) -> int:
-    start = _opened(arguments.model).network if arguments.model else None
-    settings, out = _settings(arguments, start), arguments.out
+    start, out = _opened(arguments.model) if arguments.model else None, arguments.out
+    given = {name: value for name in SPECS if (value := getattr(arguments, name)) is not None}
+    given |= {name: sum(value, ()) for name, value in given.items() if isinstance(value, list)}
+    settings = chosen_settings(arguments.preset, given, start)
     if out:
-        check_destination(out, start or trainer.new_network(settings))
-    with _bar(1) as bar:
-        data = training_data(arguments.data, settings.seed, lambda done: bar.update(done - bar.n))
-    if data.note:
-        _tell(data.note)
-    kept = BestEpoch(settings)
+        check_destination(out, start.network if start else new_network(settings))
+    has_rate = bool(arguments.preset or "learning_rate" in given or (start and start.settings))
+    with _progress() as report:
+        training = Training(settings, arguments.data, start, as_stored=arguments.as_stored,
+                            find_rate=not has_rate, report=report)  # fmt: skip
+    tell("\n".join(training.notes))
     try:
-        with _bar(arguments.stop_after or settings.epochs) as bar:
-            for event in trainer.train(settings, data, start):
-                if isinstance(event, trainer.Progress):
-                    bar.update(event.epochs_done - bar.n)
-                    continue
-                kept.add(event)
-                if event.metrics.epoch:
-                    bar.write(_epoch_line(event.metrics, arguments.json))
-                    sys.stdout.flush()
-                if event.metrics.epoch == arguments.stop_after:
-                    break
-    except KeyboardInterrupt:
-        if out and len(kept.curve) > 1:  # an unfinished run never replaces an earlier file
-            unfinished = out.with_stem(f"{out.stem}-epoch-{len(kept.curve) - 1}")
-            _save(kept.model(), unfinished if out.exists() else out)
+        _follow(training, arguments.stop_after, arguments.json)
+    except BaseException as error:  # a signal, or nowhere left to print
+        handle_stop_signals(signal.SIG_IGN)
+        if out and len(training.curve) > 1 and not isinstance(error, DivergedError):
+            # An unfinished run never replaces an earlier file.
+            beside = unused_path(out.with_stem(f"{out.stem}-epoch-{len(training.curve) - 1}"))
+            _save(training.model(), beside if out.exists() else out)
         raise
+    handle_stop_signals(signal.SIG_IGN)
     if out:
-        _save(kept.model(), out)
+        _save(training.model(), out)
+    tell(training.diagnosis())
     return 0
 
 
-def _settings(arguments: Namespace, start: Network | None) -> Settings:
-    given = {name: value for name in SPECS if (value := getattr(arguments, name)) is not None}
-    if "hidden" in given:
-        given["hidden"] = sum(given["hidden"], ())
-    settings = replace(PRESETS[arguments.preset].settings, **given)
-    if start is None:
-        return settings
-    fitted = trainer.settings_for(start, settings)
-    for name in set(given) & set(fitted.differences(settings)):
-        raise SettingError(name, f"cannot be changed in an existing network ({start.shape})")
-    return fitted
+def _follow(training: Training, stop_after: int | None, as_json: bool) -> None:
+    with _bar(stop_after or training.settings.epochs) as bar:
+        for event in training:
+            if not isinstance(event, EpochMetrics):
+                bar.update(event.epochs_done - bar.n)
+                continue
+            if event.epoch:
+                bar.clear()
+                result(_epoch_line(event, as_json))
+            if event.epoch == stop_after:
+                break
 
 
-def _epoch_line(figures: trainer.EpochMetrics, as_json: bool) -> str:
+def _reading_line(source: str, reading: Reading, as_json: bool) -> str:
     if as_json:
-        return json.dumps(asdict(figures))
+        digits = [
+            {"digit": c.digit, "outputs": [round(a, 6) for a in c.outputs.tolist()]}
+            for c in reading.characters
+        ]
+        return json.dumps({"source": source, "text": reading.text, "digits": digits})
+    text = reading.text or "not a digit"
+    return f"{source}:\n{text}" if "\n" in text else f"{source}: {text}"
+
+
+def _epoch_line(metrics: EpochMetrics, as_json: bool) -> str:
+    if as_json:
+        return json.dumps(vars(metrics))
     return (
-        f"epoch {figures.epoch:>3}  cost {figures.train_cost:.4f}  "
-        f"validation {figures.validation_accuracy:.2%}  test {figures.test_accuracy:.2%}  "
-        f"{figures.elapsed:.1f} s"
+        f"epoch {metrics.epoch:>3}  cost {metrics.train_cost:.4f}  "
+        f"validation {metrics.validation_accuracy:.2%}  test {metrics.test_accuracy:.2%}  "
+        f"{metrics.elapsed:.1f} s"
     )
 
 
 def _opened(source: str) -> Model:
     model, verdict = open_model(source)
-    if verdict:
-        _tell(verdict)
+    tell(verdict)
     return model
 
 
 def _save(model: Model, path: Path) -> None:
     save_model(model, path)
-    _tell(f"Saved {path}. {caveat(model.network, path)}".strip())
+    tell(f"Saved {path}. {caveat(model.network, path)}".strip())
+
+
+@contextmanager
+def _progress() -> Iterator[Report]:
+    with _bar(1) as bar:
+        yield lambda done: bar.update(done - bar.n)
 
 
 def _bar(total: int) -> "tqdm[NoReturn]":
     from tqdm import tqdm  # predict has no use for it, and every hundredth of a second shows
 
     layout = "{percentage:3.0f}% |{bar}| {remaining} left"
-    return tqdm(total=total + 1e-9, bar_format=layout, leave=False, disable=None)
-
-
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)
+    on_screen = sys.stderr is not None and sys.stderr.isatty()
+    return tqdm(total=total + 1e-9, bar_format=layout, leave=False, disable=not on_screen)

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nnapp import __version__
+from nnapp.cli.signals import StoppedError, handle_stop_signals, stop
+from nnapp.cli.streams import ReaderGoneError, tell
 from nnapp.errors import UserError
 from nnapp.training.presets import PRESETS
 from nnapp.training.settings import SPECS, SettingError, flag, parse_setting
-
-INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -32,11 +32,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments.command is None:
             from nnapp.ui.shell.launch import launch
 
-            return launch()
+            return launch(handle_stop_signals)
+        handle_stop_signals(stop)
         from nnapp.cli import commands
 
         status: int = getattr(commands, arguments.command)(arguments)
-        sys.stdout.flush()
         return status
     except SettingError as error:
         return fail(f"{flag(error.name)} {error.problem}", 2)
@@ -44,15 +44,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return fail(str(error))
     except MemoryError:
         return fail("there is not enough memory for this")
-    except KeyboardInterrupt:
-        return fail("stopped", INTERRUPTED)
-    except BrokenPipeError:  # whoever was reading, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except StoppedError as error:
+        return fail("stopped", error.status)
+    except ReaderGoneError:
         return 1
 
 
 def fail(message: str, status: int = 1) -> int:
-    print(f"nnapp: {message}", file=sys.stderr)
+    tell(f"nnapp: {message}")
     return status
 
 
@@ -78,16 +77,18 @@ def _parser() -> argparse.ArgumentParser:
     for reader in (predict, evaluate):
         about = "a network file, or a built-in one: handwriting (the default) or classic"
         reader.add_argument("--model", default="handwriting", metavar="M", help=about)
-    train.add_argument("--preset", type=str.lower, choices=PRESETS, default="classic",
-                       help="the recipe that the settings below override")  # fmt: skip
+    about = "the recipe that the settings below override: by default classic, or M's own"
+    train.add_argument("--preset", type=str.lower, choices=PRESETS, help=about)
     train.add_argument("--model", metavar="M", help="a network to train further")
     for scorer in (train, evaluate):
         scorer.add_argument("--data", type=Path, metavar="PATH", help="a data set, if not MNIST")
     train.add_argument("--out", type=Path, metavar="FILE", help="where to save the network")
-    train.add_argument("--stop-after", type=partial(_setting, "epochs"), metavar="N",
+    train.add_argument("--stop-after", type=_epoch_count, metavar="N",
                        help="stop after N epochs, keeping the schedule of the full run")  # fmt: skip
     for printer in (predict, train, evaluate):
         printer.add_argument("--json", action="store_true", help="print JSON lines")
+        about = "leave a set of digits as it is, and do not bring it to MNIST's conventions"
+        printer.add_argument("--as-stored", action="store_true", help=about)
     _add_settings(train)
     return parser
 
@@ -102,6 +103,10 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
             metavar="|".join(spec.choices) or ("X" if spec.kind is float else "N"),
             help=spec.help.replace("%", "%%"),
         )
+
+
+def _epoch_count(text: str) -> Any:
+    return 0 if text == "0" else _setting("epochs", text)
 
 
 def _setting(name: str, text: str) -> Any:

@@ -7,15 +7,19 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import lru_cache
 
-from nnapp.storage.user.runs import Run
+from nnapp.storage.user.runs import Origin, Run
 from nnapp.training.presets import CLASSIC, PRESETS
 from nnapp.training.settings import SPECS, Settings, flag, format_setting
 from nnapp.training.trainer import EpochMetrics
 
 
 def nearest_preset(settings: Settings) -> str:
-    return min(PRESETS, key=lambda name: len(PRESETS[name].settings.differences(settings)))
+    """A preset is named for its layers, so one with other layers is never near."""
+    alike = [name for name, preset in PRESETS.items() if preset.settings.hidden == settings.hidden]
+    candidates = ["classic", *alike]
+    return min(candidates, key=lambda name: len(PRESETS[name].settings.differences(settings)))
 
 
 def names(runs: Sequence[Run]) -> dict[str, str]:
@@ -30,17 +34,22 @@ def names(runs: Sequence[Run]) -> dict[str, str]:
 
 
 def _own_name(run: Run) -> str:
-    settings = run.stages[0].settings
-    preset = nearest_preset(settings)
+    return _name_for(run.stages[0].settings, run.varies, run.data, run.origin and run.origin.name)
+
+
+@lru_cache(maxsize=4096)
+def _name_for(settings: Settings, varies: str, data: str | None, origin: str | None) -> str:
+    # The runs of a sweep over layers go by one preset, so that only their layers differ in name.
+    preset = "classic" if varies == "hidden" else nearest_preset(settings)
     differing = settings.differences(PRESETS[preset].settings)
-    parts = [phrase(name, settings) for name in differing if name != run.varies]
-    parts += [f"on {os.path.basename(run.data)}"] if run.data else []
-    parts += [f"from {os.path.basename(run.start)}"] if run.start else []
-    if preset != "classic" or not (parts or run.varies):
+    parts = [phrase(name, settings) for name in differing if name != varies]
+    parts += [f"on {os.path.basename(data)}"] if data else []
+    parts += [f"from {origin}"] if origin else []
+    if preset != "classic" or not (parts or varies):
         parts.insert(0, preset)
-    if not run.varies:
+    if not varies:
         return ", ".join(parts)
-    return phrase(run.varies, settings) + (f" ({', '.join(parts)})" if parts else "")
+    return phrase(varies, settings) + (f" ({', '.join(parts)})" if parts else "")
 
 
 def shortened(name: str, letters: int) -> str:
@@ -57,26 +66,41 @@ def phrase(name: str, settings: Settings) -> str:
     return f"{label if label.isupper() else label.lower()} {value}"
 
 
+def origin_of(run: Run, epoch: int, name: str) -> Origin:
+    """How to make the run's network again, as it was at `epoch`."""
+    return Origin(name, run.origin.source if run.origin else None, _steps(run, epoch, False))
+
+
 def commands(run: Run) -> str:
-    """The `nnapp train` lines that repeat a run, one for each time it was trained."""
-    lines, model = [], run.start
-    ends = [stage.after_epoch for stage in run.stages[1:]] + [len(run.curve) - 1]
-    for number, (stage, end) in enumerate(zip(run.stages, ends, strict=True), 1):
-        settings, done = stage.settings, end - stage.after_epoch
-        if done < 1 and len(run.stages) > 1:
-            continue
-        if number < len(run.stages):  # the next stage needs the last weights, not the best
-            settings = replace(settings, early_stopping=0)
-        words = ["nnapp", "train"]
-        for name in settings.differences(CLASSIC):
-            words += [flag(name), *format_setting(getattr(settings, name)).split()]
-        words += ["--stop-after", str(done)] if 0 < done < settings.epochs else []
-        words += ["--data", run.data] if run.data else []
-        words += ["--model", model] if model else []
-        model = "run.npz" if number == len(run.stages) else f"run-part-{number}.npz"
+    """The `nnapp train` lines that repeat a run, and before them any that made its start."""
+    lines, model = [], run.origin and run.origin.source
+    steps = _steps(run, len(run.curve) - 1, True)
+    for number, step in enumerate(steps, 1):
+        words = ["nnapp", "train", *step]
+        words += ["--preset", "classic", "--model", model] if model else []
+        model = "run.npz" if number == len(steps) else f"run-part-{number}.npz"
         join = subprocess.list2cmdline if os.name == "nt" else shlex.join
         lines.append(join([*words, "--out", model]))
     return "\n".join(lines)
+
+
+def _steps(run: Run, epoch: int, is_the_end: bool) -> tuple[tuple[str, ...], ...]:
+    """The options of one `train` for each stage, up to `epoch`."""
+    steps = [*(run.origin.steps if run.origin else ())]
+    ends = [min(stage.after_epoch, epoch) for stage in run.stages[1:]] + [epoch]
+    for stage, end in zip(run.stages, ends, strict=True):
+        settings, done = stage.settings, end - stage.after_epoch
+        if done < 1 and stage is not run.stages[0]:
+            continue
+        if not (is_the_end and end == epoch):  # what follows needs these weights, not the best
+            settings = replace(settings, early_stopping=0)
+        words = []
+        for name in settings.differences(CLASSIC):
+            words += [flag(name), *format_setting(getattr(settings, name)).split()]
+        words += ["--stop-after", str(done)] if 0 <= done < settings.epochs else []
+        words += ["--data", run.data] if run.data else []
+        steps.append((*words, *["--as-stored"] * run.as_stored))
+    return tuple(steps)
 
 
 def figures_csv(runs: Sequence[Run], titles: dict[str, str]) -> str:

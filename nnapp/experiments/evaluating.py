@@ -1,96 +1,129 @@
 """Reading files with a network, and counting how often it is right."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from nnapp.errors import UserError
+from nnapp.experiments.data import learnt_by
 from nnapp.experiments.mismatch import explanation
-from nnapp.handwriting.reading import Reading, Writing, read, read_pixels
+from nnapp.experiments.opening import (
+    Content,
+    left_out,
+    open_data,
+    open_labelled,
+    writing_of,
+    writings,
+)
+from nnapp.handwriting.reading import Reading, read, read_pixels
+from nnapp.network.arrays import Fingerprints, Mask
 from nnapp.network.network import Network
 from nnapp.progress import Report, silent
-from nnapp.storage.datasets.loading import Sample, load_data
 from nnapp.storage.datasets.pixel_sets import PixelSet
-from nnapp.storage.files import FileError
+from nnapp.storage.datasets.samples import SampleSet, pages_in
+from nnapp.storage.files import about_file
 from nnapp.storage.kinds import kind_of
+from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
-from nnapp.training.scoring import finish, scoring
-
-if TYPE_CHECKING:
-    from PIL import Image
+from nnapp.training.holdout import DataRecord
+from nnapp.training.scoring import score
 
 
 @dataclass(frozen=True)
 class Tally:
     count: int
     correct: int
-    remark: str = field(default="", compare=False)  # on a score near chance
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def accuracy(self) -> float:
-        return self.correct / self.count
+        return self.correct / self.count if self.count else 0.0
 
     def __str__(self) -> str:
         return f"{self.correct:,} of {self.count:,} right ({self.accuracy:.2%})"
 
 
-def writing_of(sample: Sample) -> Writing:
-    if not isinstance(sample.content, Path):
-        return Writing.of_strokes(sample.content.strokes)
-    from nnapp.storage.pictures import open_picture
-
-    return writing_in_picture(open_picture(sample.content), sample.content)
-
-
-def writing_in_picture(picture: "Image.Image", source: Path) -> Writing:
-    # Pillow and SciPy are slow to import, and drawings need neither.
-    from nnapp.handwriting.picture.finding import writing_in
-
+def predict(
+    network: Network,
+    path: Path,
+    as_stored: bool = False,
+    note: Callable[[str], object] = lambda text: None,
+) -> Iterator[tuple[str, Reading] | UserError]:
+    """The source and reading of each picture, drawing or row. One that fails stops no other."""
     try:
-        return writing_in(picture)
+        is_picture = kind_of(path) == "picture"
+        content = SampleSet(pages_in(path)) if is_picture else open_data(path, as_stored)
     except UserError as error:
-        raise FileError(source, str(error)) from error
-
-
-def predict(network: Network, path: Path) -> Iterator[tuple[str, Reading]]:
-    """The source and reading of each picture, drawing or row in a file."""
-    content = [Sample(str(path), path)] if kind_of(path) == "picture" else load_data(path)
+        yield error
+        return
+    for text in content.notes:
+        note(f"{path}: {text}")
     if isinstance(content, PixelSet):
-        digits = content.digits + content.test if content.test else content.digits
-        for row in range(len(digits)):
-            yield f"{path}:{row + 1}", read_pixels(network, digits.image(row))
-    else:
-        for sample in content:
+        images = (part.image(row) for part in content.parts.values() for row in range(len(part)))
+        for number, image in enumerate(images, 1):
+            yield f"{path}:{number}", read_pixels(network, image)
+        return
+    yield from map(UserError, content.unreadable)
+    for sample in content.samples:
+        try:
             yield sample.source, read(network, writing_of(sample))
+        except UserError as error:
+            yield error
 
 
-def evaluate(network: Network, path: Path | None = None, report: Report = silent) -> Tally:
+def evaluate(
+    model: Model, path: Path | None = None, as_stored: bool = False, report: Report = silent
+) -> Tally:
     """Score a data set's test part, or all of it if it has none. The default is MNIST's."""
     if path is None:
-        return tally(network, PixelSet(mnist_part("test")))
-    content = load_data(path, report)
-    check_labelled(content, path)
-    return tally(network, content, report)
+        own = DataRecord((model.record or DataRecord()).learnt)  # the rest are no test digits
+        return tally(model.network, PixelSet({"test": mnist_part("test")}), own, report)
+    content = open_labelled(path, as_stored, report)
+    with about_file(path):
+        return tally(model.network, content, model.record, report)
 
 
-def tally(network: Network, content: PixelSet | Sequence[Sample], report: Report = silent) -> Tally:
-    if isinstance(content, PixelSet):
-        digits = content.test or content.digits
-        result = finish(scoring(network, digits, "quadratic", 1.0), report)
-        return Tally(len(digits), result.correct, explanation(network, digits, result.accuracy))
-    labelled, correct = [sample for sample in content if sample.labelled], 0
-    labelled = [sample for sample in labelled if sample.is_test] or labelled
-    for number, sample in enumerate(labelled):
-        report(number / len(labelled))
-        correct += read(network, writing_of(sample)).text == sample.label
-    return Tally(len(labelled), correct)
+def tally(
+    network: Network, content: Content, record: DataRecord | None = None, report: Report = silent
+) -> Tally:
+    """With the network's `record`, a note gives the score on those that it has not learnt."""
+    learnt = learnt_by(record)
+    scorer = _score_pixels if isinstance(content, PixelSet) else _score_samples
+    right, is_learnt, notes = scorer(network, content, learnt, report)  # type: ignore[arg-type]
+    if is_learnt.all():
+        notes += ("It has learnt all of these, so this says nothing of how it reads new ones.",)
+    elif is_learnt.any():
+        fair = Tally(int((~is_learnt).sum()), int(right[~is_learnt].sum()))
+        notes += (f"It has learnt {is_learnt.sum():,} of these. Of the others it gets {fair}.",)
+    return Tally(len(right), int(right.sum()), notes)
 
 
-def is_labelled(content: PixelSet | Sequence[Sample]) -> bool:
-    return content.labelled if isinstance(content, PixelSet) else any(s.labelled for s in content)
+def _score_pixels(
+    network: Network, content: PixelSet, learnt: Fingerprints, report: Report
+) -> tuple[Mask, Mask, tuple[str, ...]]:
+    parts = [*content.parts.values()]
+    examples = content.parts.get("test") or sum(parts[1:], parts[0])
+    result, notes = score(network, examples, report=report), content.notes
+    if remark := explanation(network, examples, result.accuracy):
+        if content.corrected:
+            remark += " If it learnt from this set as stored, score it that way too."
+        notes += (remark,)
+    is_learnt = np.isin(examples.fingerprints, learnt) if len(learnt) else np.zeros(1, bool)
+    return result.right, is_learnt, notes
 
 
-def check_labelled(content: PixelSet | Sequence[Sample], path: Path) -> None:
-    if not is_labelled(content):
-        raise FileError(path, "has no labels, so it can only be read, with predict")
+def _score_samples(
+    network: Network, content: SampleSet, learnt: Fingerprints, report: Report
+) -> tuple[Mask, Mask, tuple[str, ...]]:
+    labelled = [sample for sample in content.samples if sample.labelled]
+    chosen = [sample for sample in labelled if sample.part == "test"] or labelled
+    unreadable, right, fingerprints = [*content.unreadable], [], []
+    for sample, writing in writings(chosen, unreadable, report):
+        right.append(read(network, writing).text == sample.label)
+        fingerprints.append(sample.fingerprint())
+    notes = left_out(content, unreadable)
+    if not right:
+        raise UserError(" ".join(("has nothing labelled that can be read.", *notes)))
+    return np.array(right), np.isin(fingerprints, learnt), notes

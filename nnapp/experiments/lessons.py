@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nnapp.training.presets import CLASSIC, CROSS_ENTROPY
-from nnapp.training.settings import SPECS, SettingError, Settings, parse_setting
+from nnapp.training.settings import (
+    SPECS,
+    SettingError,
+    Settings,
+    parse_setting,
+    with_thousands_joined,
+)
 
 MOST_VALUES = 20
 
@@ -17,13 +23,16 @@ def sweep(settings: Settings, name: str, values: list[Any]) -> list[Settings]:
 def parse_values(name: str, text: str) -> list[Any]:
     """Such as "0.3, 3, 30". A space inside a list of hidden layers separates the layers."""
     if SPECS[name].kind is tuple:
-        pattern = "[;,]"
+        pattern, text = "[;,]", with_thousands_joined(name, text)
     else:  # with spaces or semicolons about, a comma between figures is part of the number
         pattern = r",?[;\s]+|,$" if re.search(r"[;\s]", text.strip()) else ","
     parts = [part for part in re.split(pattern, text.strip()) if part.strip()]
     if not 2 <= len(parts) <= MOST_VALUES:
         raise SettingError(name, f"needs 2 to {MOST_VALUES} values, with commas between")
-    return [parse_setting(name, part) for part in parts]
+    values = [parse_setting(name, part) for part in parts]
+    if len(set(values)) < len(values):
+        raise SettingError(name, "has the same value twice, which would train the same run twice")
+    return values
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,7 @@ LESSONS = {
         "cost", ("quadratic", "cross-entropy"),
     ),
     "Overfitting": Lesson(
-        "On 1,000 digits, training reaches 100% while the test cost climbs. L2 holds it back.",
+        "On 1,000 digits, training reaches 100% while the validation cost climbs. L2 holds it back.",
         replace(CROSS_ENTROPY, epochs=400, train_size=1000, initial_weights="normal"),
         "l2", (0.0, 0.1), "overfitting",
     ),

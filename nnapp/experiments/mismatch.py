@@ -41,7 +41,7 @@ def explanation(network: Network, digits: Examples, accuracy: float) -> str:
     shifts = {"": 0, "the outputs start from 1": 1, "the labels start from 1": -1}
     trials = []
     for view, seen in views.items():
-        answers = network.outputs(seen.reshape(len(seen), -1)).argmax(axis=1)
+        answers = network.answers(network.outputs(seen.reshape(len(seen), -1)), may_refuse=False)
         for order, shift in shifts.items():
             right = float(((answers + shift) % 10 == digits.labels).mean())
             trials.append((right, " and ".join(filter(None, (view, order)))))

@@ -1,65 +1,89 @@
 """Teaching a network the user's own hand, without its forgetting everyone else's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nnapp.errors import UserError
-from nnapp.experiments.data import as_pixel_set
-from nnapp.experiments.evaluating import Tally, evaluate, tally
+from nnapp.experiments.data import unseen_mnist_test
+from nnapp.experiments.evaluating import Tally, tally
+from nnapp.experiments.opening import as_pixel_set
 from nnapp.network.kernels import use_one_blas_thread
 from nnapp.network.network import Network
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.drawings import Drawing
-from nnapp.storage.datasets.loading import Sample
-from nnapp.storage.resources import mnist
+from nnapp.storage.datasets.samples import Sample, SampleSet
+from nnapp.storage.networks.model import Model
+from nnapp.storage.resources import MNIST_TRAIN_SIZE, mnist
 from nnapp.training.distortion import distorted
 from nnapp.training.examples import NOT_A_DIGIT
+from nnapp.training.holdout import DataRecord
 from nnapp.training.learner import Learner
+from nnapp.training.scoring import score
 from nnapp.training.settings import Settings
 
 WORK = 20_000_000_000  # weights times digits for one fit, so that a large network takes no longer
 MOST_DIGITS = 400_000
 OWN_SHARE = 0.07  # of what is shown to the network; the rest is MNIST
 HOLD_BACK_EVERY = 3
+TAUGHT = " + my digits"
+_NOTHING = "There is nothing to learn yet. Draw a digit and say which one it was."
 
 
 @dataclass(frozen=True)
 class Taught:
-    network: Network
-    mnist: tuple[Tally, Tally]  # before and after
-    unseen: tuple[Tally, Tally] | None  # None if there were too few drawings to hold any back
+    model: Model
+    mnist: tuple[float, float]  # accuracy before and after
+    unseen: tuple[Tally, Tally] | None  # None if too few drawings were new to hold any back
 
 
-def samples_of(drawings: Sequence[Drawing]) -> list[Sample]:
-    return [Sample("My digits", d, d.label, d.labelled) for d in drawings]
+def samples_of(drawings: Sequence[Drawing]) -> SampleSet:
+    return SampleSet([Sample("My digits", d, d.label, d.labelled) for d in drawings])
 
 
-def teach(network: Network, drawings: Sequence[Drawing], report: Report = silent) -> Taught:
+def new_to(model: Model, drawings: Sequence[Drawing]) -> list[Drawing]:
+    """The labelled drawings that a network has not learnt."""
+    if model.record is None and TAUGHT in model.name:
+        return []  # version 1 did not note which it had learnt
+    learnt = set((model.record or DataRecord()).learnt.tolist())
+    return [d for d in drawings if d.labelled and d.fingerprint not in learnt]
+
+
+def teach(model: Model, drawings: Sequence[Drawing], report: Report = silent) -> Taught:
     """Fine-tune a copy on all the drawings.
 
     How well that carries over to new drawings is measured on a second copy, from which every third
-    drawing is held back.
+    of those that the network has not learnt is held back.
     """
     use_one_blas_thread()
-    samples = sorted(samples_of(drawings), key=lambda sample: sample.label or "")
-    held = samples[HOLD_BACK_EVERY - 1 :: HOLD_BACK_EVERY]
-    unseen = None
-    if held:
-        rest = [s for n, s in enumerate(samples, 1) if n % HOLD_BACK_EVERY]
+    network, before = model.network, model.record or DataRecord()
+    new = sorted(new_to(model, drawings), key=lambda drawing: drawing.label or "")
+    held, unseen = new[HOLD_BACK_EVERY - 1 :: HOLD_BACK_EVERY], None
+    held_prints = {drawing.fingerprint for drawing in held}
+    if held and (rest := [d for d in drawings if d.fingerprint not in held_prints]):
         trial = _tuned(network, rest, lambda done: report(done / 2))
-        unseen = tally(network, held), tally(trial, held)
-    final = _tuned(network, samples, lambda done: report((1 + done) / 2))
-    return Taught(final, (evaluate(network), evaluate(final)), unseen)
+        unseen = tally(network, samples_of(held)), tally(trial, samples_of(held))
+    final = _tuned(network, drawings, lambda done: report((1 + done) / 2))
+    record = replace(
+        before,
+        learnt=np.union1d(before.learnt, np.array([d.fingerprint for d in drawings], np.uint32)),
+        mnist_learnt=max(before.mnist_learnt, MNIST_TRAIN_SIZE),
+    )
+    test = unseen_mnist_test(before) or mnist().validation
+    accuracies = score(network, test).accuracy, score(final, test).accuracy
+    name = model.name.partition(TAUGHT)[0] + TAUGHT
+    return Taught(Model(name, final, record=record), accuracies, unseen)
 
 
-def _tuned(network: Network, samples: list[Sample], report: Report) -> Network:
-    own = as_pixel_set(samples).digits
+def _tuned(network: Network, drawings: Sequence[Drawing], report: Report) -> Network:
+    if not any(drawing.strokes and drawing.labelled for drawing in drawings):
+        raise UserError(_NOTHING)
+    own = as_pixel_set(samples_of(drawings), lambda _: report(0)).main
     if network.threshold is None:  # it has no way to say "not a digit"
         own = own[np.flatnonzero(own.labels != NOT_A_DIGIT)]
     if not len(own):
-        raise UserError("There is nothing to learn yet. Draw a digit and say which one it was.")
+        raise UserError(_NOTHING)
     weights = sum(theta.size for theta in network.thetas)
     count = min(WORK // weights, MOST_DIGITS)
     rng, old = np.random.default_rng(0), mnist().train

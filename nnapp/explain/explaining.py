@@ -215,7 +215,12 @@ class Explainer:
 
     def _index(self, layer: int, j: int) -> int:
         is_output = layer == len(self.step.network.thetas) - 1
-        return j if not self.theta else (j or 10) if is_output else j + 1
+        if not self.theta:
+            return j
+        if layer < 0:  # as in a course's MAT file, pixels are counted down the columns
+            row, column = divmod(j, len(self.step.image))
+            return column * len(self.step.image) + row + 1
+        return (j or 10) if is_output else j + 1
 
     def _matrix(self, layer: int) -> str:
         return f"&Theta;<sup>({layer + 1})</sup>" if self.theta else self._name("W", layer)

@@ -8,6 +8,8 @@ import numpy as np
 from nnapp.network.arrays import Floats, Integers
 from nnapp.network.network import Network, Pass
 
+INPUT = -1  # the input image's layer number
+
 
 class Neuron(NamedTuple):
     layer: int  # 0 is the first layer after the input
@@ -21,8 +23,24 @@ class Link(NamedTuple):
     strength: float  # from -1 to 1, relative to the strongest in its layer
 
 
-def edited(network: Network, biases: Mapping[Neuron, float], off: set[Neuron]) -> Network:
-    """A copy with some biases changed and some neurons switched off."""
+class Experiments:
+    """Changes to single neurons, tried on a copy of a network."""
+
+    def __init__(self, network: Network) -> None:
+        self.original = self.network = network
+        self.off: frozenset[Neuron] = frozenset()
+        self._biases: dict[Neuron, float] = {}
+
+    def set_bias(self, neuron: Neuron, bias: float) -> None:
+        self._biases[neuron] = bias
+        self.network = _edited(self.original, self._biases, self.off)
+
+    def switch(self, neuron: Neuron) -> None:
+        self.off ^= {neuron}
+        self.network = _edited(self.original, self._biases, self.off)
+
+
+def _edited(network: Network, biases: Mapping[Neuron, float], off: frozenset[Neuron]) -> Network:
     if not (biases or off):
         return network
     copy = network.copy()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nnapp.explain.inspecting import Neuron
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network, random_network
 from nnapp.training.learner import Learner
@@ -105,3 +106,78 @@ class Toy:
         for _ in range(steps):
             learner.step(inputs, self.targets[:, None])
         self.network = learner.network.copy()
+
+
+class Playground:
+    """The toy on show, how it came about, and its learning."""
+
+    def __init__(self) -> None:
+        self.problem, self.design, self.activation = "AND", LONE, "sigmoid"
+        self.toy, self.neuron, self.steps = Toy.ready_made(self.problem), Neuron(0, 0), 0
+        self._learner: Learner | None = None
+        self._seed, self._is_ready_made = 0, True
+
+    @property
+    def learning(self) -> bool:
+        return self._learner is not None
+
+    def set_problem(self, problem: str) -> None:
+        self.problem = problem
+        if problem in READY_MADE:
+            self.design = HIDDEN if len(READY_MADE[problem]) > 1 else LONE
+            self._become(Toy.ready_made(problem), True)
+        else:
+            self.toy.points, self.toy.targets = examples(problem)
+            self.scramble()
+
+    def set_design(self, design: str) -> None:
+        self.design = design
+        self.scramble()
+
+    def set_activation(self, activation: str) -> None:
+        self.activation = activation
+        self.stop()
+
+    def scramble(self) -> None:
+        self._seed += 1
+        self._become(
+            Toy.untrained(self.design, self.toy.points, self.toy.targets, self._seed), False
+        )
+
+    def learn(self) -> None:
+        if self._is_ready_made or self.toy.is_sure():  # otherwise there would be nothing to watch
+            self.scramble()
+        self._learner, self.steps = self.toy.learner(), 0
+
+    def advance(self) -> None:
+        if self._learner:
+            steps = min(1 + self.steps // 12, 60)  # slowly at first, when most is happening
+            self.toy.learn(self._learner, steps)
+            self.steps += steps
+            if self.toy.is_sure() or self.steps >= MOST_STEPS:
+                self.stop()
+
+    def stop(self) -> None:
+        self._learner = None
+        self.toy.use(self.activation)
+
+    def set_weight(self, column: int, value: float) -> None:
+        self.toy.network.thetas[self.neuron.layer][self.neuron.number, column] = value
+        self._is_ready_made, self.steps = False, 0
+        self.stop()
+
+    def select(self, number: int) -> None:
+        """Neurons are counted through the hidden layer, and then comes the output."""
+        self.neuron = (
+            Neuron(0, number) if number < len(self.toy.network.thetas[0]) else Neuron(1, 0)
+        )
+
+    def add_point(self, point: tuple[float, float], target: bool) -> None:
+        self.problem = OWN
+        self.toy.points = np.vstack([self.toy.points, point])
+        self.toy.targets = np.append(self.toy.targets, target)
+
+    def _become(self, toy: Toy, is_ready_made: bool) -> None:
+        self.toy, self._is_ready_made, self.steps = toy, is_ready_made, 0
+        self.neuron = Neuron(len(toy.network.thetas) - 1, 0)
+        self.stop()

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from nnapp.explain.inspecting import Neuron, inputs_to
+from nnapp.explain.inspecting import INPUT, Neuron, inputs_to
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network, Pass
 from nnapp.storage.resources import mnist
@@ -79,3 +79,50 @@ class Step:
 
     def strongest_input(self, layer: int) -> int:
         return int(np.abs(inputs_to(self.flow, layer)).argmax())
+
+
+class Stepper:
+    """Steps taken on a copy of a network, the weight being followed, and the page being read."""
+
+    def __init__(self, network: Network) -> None:
+        self.original = self.network = network
+        self.taken, self.page = 0, 0
+        self._weight: tuple[Neuron, int] | None = None
+
+    def begin(self, network: Network) -> None:
+        """Start afresh, if this is another network."""
+        if network is not self.original:
+            if network.sizes != self.original.sizes:
+                self._weight, self.page = None, 0
+            self.original, self.network, self.taken = network, network, 0
+
+    def weight(self, step: Step) -> tuple[Neuron, int]:
+        """The neuron that it leads to, and which of that neuron's inputs it weighs."""
+        return self._weight or (step.busiest(0), step.strongest_input(0))
+
+    def pick(self, step: Step, picked: Neuron) -> None:
+        """A pixel changes where the selected weight starts, and a neuron where it ends."""
+        neuron, source = self.weight(step)
+        if picked.layer == INPUT:
+            self._weight = neuron if neuron.layer == 0 else step.busiest(0), picked.number
+        elif picked.layer == neuron.layer + 1:
+            self._weight = picked, neuron.number
+        else:
+            same = picked.layer == neuron.layer
+            self._weight = picked, source if same else step.strongest_input(picked.layer)
+
+    def turn(self, direction: int, pages: int) -> None:
+        self.page = (self.page + direction) % pages
+
+    def take(self, step: Step) -> bool:
+        """False, with nothing changed, if the step would blow the weights up."""
+        self._weight = self.weight(step)
+        with np.errstate(all="ignore"):
+            after = replace(step, network=self.network).following
+            if not (after.network.is_finite() and abs(after.cost_now) < 1e12):
+                return False
+        self.network, self.taken = after.network, self.taken + 1
+        return True
+
+    def restore(self) -> None:
+        self.network, self.taken = self.original, 0

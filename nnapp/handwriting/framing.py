@@ -56,6 +56,18 @@ def framed(
     return image
 
 
+def centred(images: Floats) -> Floats:
+    """Square images of any size, each with its centre of mass in the middle of a 28x28 frame."""
+    places = np.arange(images.shape[1])
+    total = np.maximum(images.sum(axis=(1, 2)), 1e-9)
+    moves = []
+    for axis in (2, 1):
+        shift = np.rint(MASS_CENTRE - 0.5 - images.sum(axis=axis) @ places / total)
+        moves.append((places + shift[:, None, None] == np.arange(SIDE)[:, None]).astype(np.float32))
+    moved: Floats = moves[0] @ images @ moves[1].transpose(0, 2, 1)
+    return moved
+
+
 def stages(mark: Mark, page: Box, steps: Steps) -> list[Floats]:
     """The mark as it lies on the page, and then after each step in turn."""
     taken = (steps.scale, steps.line_width, steps.centre)

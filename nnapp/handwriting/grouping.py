@@ -11,6 +11,7 @@ import numpy as np
 
 from nnapp.handwriting.ink import Box, Mark
 from nnapp.network.arrays import Floats
+from nnapp.progress import Report, reported, silent
 
 SPECK = 0.13  # ink smaller than this share of a character is stray, unless it is very near one
 CROWD = 8  # more pieces than this in one place are a scribble
@@ -32,7 +33,7 @@ class _Group:
             self.sketch = self.sketch[::2]
 
 
-def characters(pieces: Sequence[Mark]) -> list[list[int]]:
+def characters(pieces: Sequence[Mark], report: Report = silent) -> list[list[int]]:
     """For each character, the numbers of its pieces. Stray dots belong to none."""
     if not pieces:
         return []
@@ -47,7 +48,7 @@ def characters(pieces: Sequence[Mark]) -> list[list[int]]:
     tallest = 1.6 * usual if sum(g.box.size > usual / 2 for g in groups) > 3 else np.inf
     # Close pieces join first, so that a loose one is judged against a whole character.
     for sure in (True, False, False):
-        groups = _merged(groups, sure, tallest)
+        groups = _merged(groups, sure, tallest, report)
     if not groups:
         return [[0]]  # nothing but dots
     usual = _usual_size([group.box.size for group in groups])
@@ -82,11 +83,11 @@ def _with_scribbles_joined(groups: list[_Group]) -> list[_Group]:
     return joined
 
 
-def _merged(groups: list[_Group], sure: bool, tallest: float) -> list[_Group]:
+def _merged(groups: list[_Group], sure: bool, tallest: float, report: Report) -> list[_Group]:
     """Tallest first, each group joins the one that it fits best, or else stands alone."""
     standing: list[_Group] = []
     boxes = np.empty((len(groups), 4))
-    for group in sorted(groups, key=lambda g: (-g.box.height, g.box)):
+    for group in reported(sorted(groups, key=lambda g: (-g.box.height, g.box)), report):
         left, top, right, bottom = boxes[: len(standing)].T
         box = group.box
         gap = np.maximum(np.maximum(left - box.right, box.left - right),

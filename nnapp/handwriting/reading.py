@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import isqrt
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from nnapp.handwriting.grouping import characters
 from nnapp.handwriting.ink import Box, Mark, combined, traced
 from nnapp.handwriting.layout import reading_order
 from nnapp.network.arrays import Floats
-from nnapp.network.network import Network
+from nnapp.network.network import REFUSED, Network
+from nnapp.progress import Report, reported, silent
 from nnapp.training.examples import resized
 
 CLOSE = 0.3  # a second output above this share of the first is worth a mention
@@ -26,12 +26,11 @@ class Writing:
     page: Box | None = None
     _images: dict[Steps, Floats] = field(default_factory=dict, init=False, repr=False)
 
-    def images(self, steps: Steps = ALL_STEPS) -> Floats:
+    def images(self, steps: Steps = ALL_STEPS, report: Report = silent) -> Floats:
         """A flat 28x28 image for each mark. They are kept, for the next network to read."""
         if steps not in self._images:
-            self._images[steps] = np.array(
-                [framed(m, self.page, steps).ravel() for m in self.marks]
-            )
+            marks = reported(self.marks, report)
+            self._images[steps] = np.array([framed(m, self.page, steps).ravel() for m in marks])
         return self._images[steps]
 
     @classmethod
@@ -54,7 +53,8 @@ class Character:
     image: Floats  # square, and exactly what the network was given
     outputs: Floats
     digit: int | None  # None for "not a digit"
-    mark: Mark | None = None
+    mark: Mark | None
+    source: Floats  # the flat image, before it was brought to the network's size
 
     @property
     def second_guess(self) -> int | None:
@@ -90,18 +90,21 @@ def read_pixels(network: Network, image: Floats) -> Reading:
     return Reading((found,), str(found.digit))
 
 
+def reread(network: Network, character: Character) -> Character:
+    """What another network makes of the same character."""
+    (found,) = _recognise(network, character.source.reshape(1, -1), [character.mark])
+    return found
+
+
 def _recognise(
     network: Network, images: Floats, marks: Sequence[Mark | None]
 ) -> tuple[Character, ...]:
     inputs = resized(images, network.side)
-    side = isqrt(inputs.shape[1])
+    all_outputs, side = network.outputs(inputs), network.side
+    answers = network.answers(all_outputs, may_refuse=marks[0] is not None).tolist()
     found = []
-    for image, outputs, mark in zip(inputs, network.outputs(inputs), marks, strict=True):
-        refused = (
-            mark is not None
-            and network.threshold is not None
-            and (mark.is_dot or outputs.max() < network.threshold)
-        )
-        digit = None if refused else int(outputs.argmax())
-        found.append(Character(image.reshape(side, side), outputs, digit, mark))
+    for n, (mark, answer) in enumerate(zip(marks, answers, strict=True)):
+        refused = answer == REFUSED or (network.threshold is not None and mark and mark.is_dot)
+        seen = inputs[n].reshape(side, side)
+        found.append(Character(seen, all_outputs[n], None if refused else answer, mark, images[n]))
     return tuple(found)

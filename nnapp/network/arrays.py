@@ -9,3 +9,4 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Pixels = NDArray[np.uint8]  # 0 is paper and 255 is full ink
 Mask = NDArray[np.bool_]
+Fingerprints = NDArray[np.uint32]  # a checksum of each example, by which it is known again

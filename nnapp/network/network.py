@@ -19,9 +19,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from nnapp.network.activations import ACTIVATIONS
-from nnapp.network.arrays import Floats
+from nnapp.network.arrays import Floats, Integers
 from nnapp.network.costs import example_costs
 from nnapp.network.kernels import product_with
+
+REFUSED = -1  # the answer "none of these"
 
 
 @dataclass(eq=False)
@@ -73,6 +75,13 @@ class Network:
     def outputs(self, inputs: Floats) -> Floats:
         """Shape (examples, inputs) in, shape (examples, outputs) out."""
         return self.run(inputs).a[-1].T
+
+    def answers(self, outputs: Floats, may_refuse: bool = True) -> Integers:
+        """For each row of outputs, the largest, or REFUSED if that is below the threshold."""
+        largest: Integers = outputs.argmax(axis=1)
+        if may_refuse and self.threshold is not None:
+            largest[outputs.max(axis=1) < self.threshold] = REFUSED
+        return largest
 
 
 def random_network(

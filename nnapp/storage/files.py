@@ -1,10 +1,14 @@
 """Reading and writing any file safely, with failures put into plain words."""
 
 import os
+import re
+import sys
+import time
 import uuid
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,7 +16,9 @@ import numpy as np
 
 from nnapp.errors import UserError
 
-PICKLE_SUFFIXES = {".pkl", ".pickle", ".p", ".pt", ".pth", ".joblib"}
+ABANDONED_SECONDS = 3600  # no save takes this long
+_PICKLE_NAME = re.compile(r"\.(pkl|pickle|p|pt|pth|joblib)(\.(gz|bz2|xz|tar))?$", re.IGNORECASE)
+_DRAFT_NAME = re.compile(r"\.(?:(\d{1,9})-)?[0-9a-f]{32}\.part")
 PICKLE_REFUSAL = (
     "is a pickle, which can run any code when opened, so it is never loaded. "
     "If it is MNIST that you want, that is built in."
@@ -25,11 +31,22 @@ class FileError(UserError):
 
 
 @contextmanager
+def about_file(path: Path) -> Iterator[None]:
+    """Put the file's name before any complaint from inside that lacks one."""
+    try:
+        yield
+    except FileError:
+        raise
+    except UserError as error:
+        raise FileError(path, str(error)) from error
+
+
+@contextmanager
 def reading(path: Path, kind: str, limit: int) -> Iterator[None]:
     """Refuse an oversized file, and turn whatever goes wrong inside into one line about it."""
     try:
         size = path.stat().st_size
-        if PICKLE_SUFFIXES & {suffix.lower() for suffix in path.suffixes[-2:]}:
+        if _PICKLE_NAME.search(path.name) and not path.is_dir():
             raise UserError(PICKLE_REFUSAL)
         if not (path.is_file() or path.is_dir()):
             raise UserError("is not an ordinary file")
@@ -54,7 +71,7 @@ def reading(path: Path, kind: str, limit: int) -> Iterator[None]:
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """Write beside `path`, then swap. Whatever happens, the old or the new file is whole."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    draft = _draft_beside(target)
     try:
         with draft.open("xb") as file:
             yield file
@@ -91,12 +108,43 @@ def check_writable(path: Path) -> None:
     """Fail now, and not after an hour of training."""
     if path.is_dir():
         raise FileError(path, "is a folder, and a file name is needed")
-    probe = path.with_name(f".{uuid.uuid4().hex}.part")
+    remove_abandoned_drafts(path.parent.glob(".*.part"))
+    probe = _draft_beside(path)
     try:
         probe.touch()
         probe.unlink()
     except OSError as error:
         raise FileError(path, f"cannot be written: {error.strerror}") from error
+
+
+def remove_abandoned_drafts(paths: Iterable[Path]) -> None:
+    """Tidy up after a process that was killed while it was saving."""
+    for path in paths:
+        with suppress(OSError):
+            if match := _DRAFT_NAME.fullmatch(path.name):
+                is_old = time.time() - path.stat().st_mtime > ABANDONED_SECONDS
+                if is_old or not match[1] or not _may_be_writing(int(match[1])):
+                    path.unlink()
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, with a number added if there is already such a file."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(other for other in chain([path], numbered) if not other.exists())
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(f".{os.getpid()}-{uuid.uuid4().hex}.part")
+
+
+def _may_be_writing(process: int) -> bool:
+    if sys.platform == "win32":
+        return False  # there, a file that is still open cannot be deleted
+    try:
+        os.kill(process, 0)  # signal 0 only asks
+    except ProcessLookupError:
+        return False
+    return True
 
 
 def read_npz(path: Path, limit: int) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """Telling what a file is."""
 
+import re
 import zipfile
 from pathlib import Path
 from typing import Literal
 
 from nnapp.errors import UserError
 from nnapp.storage import limits
-from nnapp.storage.datasets.idx import is_idx
 from nnapp.storage.files import reading
 from nnapp.storage.matlab import variable_names
 
@@ -20,11 +20,28 @@ def is_table(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)
 
 
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
+def is_idx(path: Path) -> bool:
+    """Its name has no other extension, as in train-images-idx3-ubyte.gz or labels.idx1."""
+    ending = r"(idx\d|ubyte|\.idx)[^.]*(\.(ubyte|bin|dat))?(\.gz)?$"
+    return bool(re.search(ending, path.name.lower()))
+
+
+def is_drawings(path: Path) -> bool:
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in DRAWINGS_SUFFIXES
+    with reading(path, "a JSON file", limits.FILE_BYTES), path.open("rb") as file:
+        return b'"strokes"' in file.read(10_000).lower()
+
+
 def kind_of(path: Path) -> Literal["network", "data", "picture"]:
     """Networks and data sets share some extensions, so those files are looked into."""
     suffix = path.suffix.lower()
     with reading(path, "a file that Digit Lab knows", limits.FILE_BYTES):
-        if path.is_dir():
+        if path.is_dir() or is_drawings(path) or is_idx(path) or is_table(path):
             return "data"
         if suffix == ".zip":
             raise UserError("is a zip archive: unpack it first")
@@ -33,9 +50,4 @@ def kind_of(path: Path) -> Literal["network", "data", "picture"]:
                 return "network" if "header.npy" in archive.namelist() else "data"
         if suffix == ".mat":
             return "network" if "theta1" in variable_names(path) else "data"
-        if suffix == ".json":
-            with path.open("rb") as file:
-                return "data" if b'"strokes"' in file.read(10_000).lower() else "network"
-    if suffix == ".onnx":
-        return "network"
-    return "data" if is_idx(path) or is_table(path) or suffix in DRAWINGS_SUFFIXES else "picture"
+    return "network" if suffix in (".json", ".onnx") else "picture"

@@ -1,7 +1,9 @@
-"""The named matrices in a MAT file, binary or in Octave's text form."""
+"""The named matrices in a MAT file, binary or in Octave's text form. Other variables are not read."""
 
+import io
 import re
 import warnings
+from collections.abc import Iterator
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -10,67 +12,96 @@ import numpy as np
 
 from nnapp.errors import UserError
 from nnapp.storage import limits
-from nnapp.storage.files import check_unpacked, read_text
-from nnapp.storage.mat_tags import check_number_types
+from nnapp.storage.files import check_unpacked
+from nnapp.storage.mat_tags import HEADER_BYTES, real_matrices
 
-_NAME_LINE = r"(?m)^[#%] name: *"
-_NUMERIC = re.compile(r"double|single|u?int\d+")
+_PLAIN_MATRIX = re.compile(r"(global )?(float |bool |u?int\d+ )?matrix")
 
 
 def variable_names(path: Path) -> list[str]:
-    """In lower case, and without reading the numbers."""
-    if not _is_text(path):
-        return [name.lower() for name in _listed(path)]
-    return [name.lower() for name in re.findall(_NAME_LINE + r"(\w+)", read_text(path))]
+    """Of the real matrices, in lower case, and without reading their numbers."""
+    form = _form(path)
+    if form == "text":
+        return [name for name, _, _ in _text_blocks(path)]
+    if form == "version 4":
+        return [*_version_4(path)]
+    with path.open("rb") as file:
+        return [variable.name.lower() for variable in real_matrices(file)]
 
 
-def matrices(path: Path, limit: int = limits.UNPACKED_BYTES) -> dict[str, Any]:
-    """Each numeric variable, by its name in lower case."""
-    if _is_text(path):
-        return _octave_text(path)
+def matrices(path: Path, wanted: str, limit: int = limits.UNPACKED_BYTES) -> dict[str, Any]:
+    """The real matrices whose names, in lower case, match the pattern `wanted`."""
+    form, is_wanted = _form(path), re.compile(wanted, re.IGNORECASE).fullmatch
+    if form == "text":
+        return {
+            block[0]: _text_matrix(*block) for block in _text_blocks(path) if is_wanted(block[0])
+        }
+    if form == "version 4":
+        return {name: matrix for name, matrix in _version_4(path).items() if is_wanted(name)}
+    found: dict[str, Any] = {}
+    with path.open("rb") as file:
+        variables = [variable for variable in real_matrices(file) if is_wanted(variable.name)]
+        check_unpacked(sum(prod(v.shape) * v.width for v in variables), limit)
+        file.seek(0)
+        header = file.read(HEADER_BYTES)
+        for variable in variables:
+            if not variable.is_sound or variable.end > path.stat().st_size:
+                raise ValueError(f"the numbers of {variable.name} cannot be read")
+            file.seek(variable.start)
+            found |= _loaded(io.BytesIO(header + file.read(variable.end - variable.start)))
+    return found
+
+
+def _form(path: Path) -> str:
+    with path.open("rb") as file:
+        header = file.read(HEADER_BYTES)
+    if header.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"#", b"%")):
+        return "text"
+    if 0 in header[:4]:
+        return "version 4"
+    if header.endswith((b"\0\2IM", b"\2\0MI")):
+        raise UserError("is a version 7.3 MAT file: save it again with save -v7")
+    if not header.endswith((b"IM", b"MI")):
+        raise ValueError("it does not begin as a MAT file does")
+    return "binary"
+
+
+def _version_4(path: Path) -> dict[str, Any]:
+    """It has no tags and no compression, so it is no larger in memory than on disk."""
+    return _loaded(io.BytesIO(path.read_bytes()))
+
+
+def _loaded(content: io.BytesIO) -> dict[str, Any]:
     from scipy.io import loadmat
 
-    names = _listed(path, limit)
-    check_number_types(path)
     with warnings.catch_warnings(action="ignore"):
-        found = loadmat(str(path), variable_names=names, appendmat=False)
-    return {name.lower(): found[name] for name in names}
+        found = loadmat(content)
+    return {
+        name.lower(): value
+        for name, value in found.items()
+        if isinstance(value, np.ndarray) and value.dtype.kind in "buif"
+    }
 
 
-def _is_text(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(64).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"#", b"%"))
+def _text_blocks(path: Path) -> Iterator[tuple[str, dict[str, str], str]]:
+    """Each plain matrix's name, what its comment lines say of it, and the rest of its text."""
+    # An unrelated string may be in any encoding.
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    for block in re.split(r"(?m)^[#%] name: *", text)[1:]:
+        name, _, body = block.partition("\n")
+        facts = dict(re.findall(r"(?m)^[#%] (\w+): *(.*?)\s*$", body[:200]))
+        if _PLAIN_MATRIX.fullmatch(facts.get("type", "")):
+            yield name.strip().lower(), facts, body
 
 
-def _listed(path: Path, limit: int = limits.UNPACKED_BYTES) -> list[str]:
-    from scipy.io import whosmat
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            listed = whosmat(str(path), appendmat=False)
-    except NotImplementedError as error:
-        raise UserError("is a version 7.3 MAT file: save it again with save -v7") from error
-    numeric = [(name, shape, kind) for name, shape, kind in listed if _NUMERIC.fullmatch(kind)]
-    widths = {"uint8": 1, "int8": 1, "single": 4}
-    size = sum(prod(shape) * widths.get(kind, 8) for _, shape, kind in numeric)
-    check_unpacked(size, limit)
-    return [name for name, _, _ in numeric]
-
-
-def _octave_text(path: Path) -> dict[str, Any]:
-    found = {}
-    for block in re.split(_NAME_LINE, read_text(path))[1:]:
-        name, *lines = block.splitlines()
-        facts = dict(re.findall(r"^[#%] (\w+): *(.*?)\s*$", block, re.MULTILINE))
-        rows = [line for line in lines if line.strip() and line[0] not in "#%"]
-        if not facts.get("type", "").endswith("matrix") or not rows:
-            continue
-        if "ndims" in facts:  # the shape, then one number a line, column by column
-            shape = tuple(map(int, rows[0].split()))
-            matrix = np.loadtxt(rows[1:]).reshape(shape, order="F")
-        else:
-            shape, matrix = (int(facts["rows"]), int(facts["columns"])), np.loadtxt(rows, ndmin=2)
-        if matrix.shape != shape:
-            raise UserError(f"is cut short: {name.strip()} should be {shape[0]} by {shape[1]}")
-        found[name.strip().lower()] = matrix
-    return found
+def _text_matrix(name: str, facts: dict[str, str], body: str) -> Any:
+    rows = [line for line in body.splitlines() if line.strip() and line[0] not in "#%"]
+    if not rows:
+        raise UserError(f"has no numbers in {name}")
+    if "ndims" in facts:  # the shape, then one number a line, column by column
+        shape = tuple(map(int, rows[0].split()))
+        return np.loadtxt(rows[1:]).reshape(shape, order="F")
+    shape, matrix = (int(facts["rows"]), int(facts["columns"])), np.loadtxt(rows, ndmin=2)
+    if matrix.shape != shape:
+        raise UserError(f"is cut short: {name} should be {shape[0]} by {shape[1]}")
+    return matrix

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from nnapp.training.examples import DataSet, Examples
+from nnapp.training.examples import Examples
+from nnapp.training.holdout import DataSet
 
 BUILT_IN_NETWORKS = ("handwriting", "classic")
 MNIST_TRAIN_SIZE = 50_000  # the other 10,000 training digits are the validation set

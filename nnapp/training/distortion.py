@@ -46,7 +46,7 @@ def distort(pixels: Pixels, strength: float, rng: np.random.Generator, out: Floa
 def distorted(digits: Examples, strength: float, rng: np.random.Generator) -> Examples:
     images = np.empty(digits.pixels.shape, np.float32)
     distort(digits.pixels, strength, rng, images)
-    return Examples((images * 255).round().astype(np.uint8), digits.labels)
+    return Examples.of_images(images, digits.labels)
 
 
 def _random_moves(warps: int, strength: float, rng: np.random.Generator) -> Floats:

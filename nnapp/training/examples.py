@@ -1,15 +1,17 @@
-"""Labelled digit images, and the three sets that a run keeps apart."""
+"""Labelled images."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import isqrt
+from zlib import crc32
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from nnapp.errors import UserError
-from nnapp.network.arrays import Floats, Integers, Pixels
+from nnapp.network.arrays import Fingerprints, Floats, Integers, Pixels
+from nnapp.network.network import REFUSED
 
-NOT_A_DIGIT = -1  # a label whose ten targets are all 0
+NOT_A_DIGIT = REFUSED  # a label whose ten targets are all 0
 DOUBT = 0.25  # the refusal threshold of a network that has been shown non-digits
 PER_LEVEL = np.float32(1 / 255)
 
@@ -18,18 +20,43 @@ PER_LEVEL = np.float32(1 / 255)
 class Examples:
     pixels: Pixels  # shape (count, side * side), row by row
     labels: Integers
+    known_as: Fingerprints | None = None  # if they are not to be known by their pixels
+
+    @classmethod
+    def of_images(cls, images: Floats, labels: ArrayLike = 0) -> "Examples":
+        """From images whose ink runs from 0 to 1."""
+        pixels = np.rint(images.reshape(len(images), -1).clip(0, 1) * 255).astype(np.uint8)
+        return cls(pixels, np.full(len(images), labels, np.int8))
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getitem__(self, rows: slice | Integers) -> "Examples":
-        return Examples(self.pixels[rows], self.labels[rows])
+        known_as = None if self.known_as is None else self.known_as[rows]
+        return Examples(self.pixels[rows], self.labels[rows], known_as)
 
     def __add__(self, other: "Examples") -> "Examples":
+        renamed = self.known_as is not None or other.known_as is not None
         return Examples(
             np.concatenate([self.pixels, other.at_side(self.side).pixels]),
             np.concatenate([self.labels, other.labels]),
+            np.concatenate([self.fingerprints, other.fingerprints]) if renamed else None,
         )
+
+    @cached_property
+    def fingerprints(self) -> Fingerprints:
+        if self.known_as is not None:
+            return self.known_as
+        return np.fromiter(map(crc32, np.ascontiguousarray(self.pixels)), np.uint32, len(self))
+
+    def without(self, fingerprints: Fingerprints) -> "Examples":
+        if not len(fingerprints):
+            return self
+        return self[np.flatnonzero(~np.isin(self.fingerprints, fingerprints))]
+
+    @property
+    def images(self) -> Pixels:
+        return self.pixels.reshape(len(self), self.side, self.side)
 
     @property
     def side(self) -> int:
@@ -48,29 +75,6 @@ class Examples:
         return Examples(pixels, self.labels)
 
 
-@dataclass(frozen=True, eq=False)
-class DataSet:
-    train: Examples  # learnt from
-    validation: Examples  # decides the best epoch, and when to stop
-    test: Examples  # only ever reported
-    note: str = ""  # how the parts were chosen, if the source did not say
-
-
-def split(digits: Examples, test: Examples | None, seed: int) -> DataSet:
-    """Set a seeded tenth aside for validation, and another for testing if there is no test part."""
-    part = max(1, min(len(digits) // 10, 10_000))
-    if len(digits) < 3:
-        raise UserError(f"{len(digits)} labelled digits are too few to train, validate and test")
-    order = np.random.default_rng(seed).permutation(len(digits))
-    validation, rest = digits[order[:part]], order[part:]
-    taken = f"{part:,} for validation"
-    if test is None:
-        test, rest = digits[rest[:part]], rest[part:]
-        taken += f" and {part:,} for testing"
-    note = f"Of {len(digits):,} digits, seed {seed} set aside {taken}."
-    return DataSet(digits[rest], validation, test, note)
-
-
 def one_hot(labels: Integers) -> Floats:
     """Targets of shape (10, examples), or (batches, 10, examples) for a row of labels a batch."""
     targets: Floats = (labels[..., None, :] == np.arange(10)[:, None]).astype(np.float32)
@@ -85,6 +89,17 @@ def resized(images: Floats, side: int) -> Floats:
     shares = _shares(old, side)
     narrowed = (images.reshape(-1, old) @ shares.T).reshape(-1, old, side)
     return np.reshape(shares @ narrowed, (len(images), side * side))
+
+
+def scaled(images: Floats, side: int) -> Floats:
+    """Square images at another size. Unlike `resized`, this enlarges them without steps."""
+    old = images.shape[1]
+    if side <= old:
+        return resized(images.reshape(len(images), -1), side).reshape(-1, side, side)
+    sources = ((np.arange(side) + 0.5) * old / side - 0.5).clip(0, old - 1)
+    shares = (1 - np.abs(sources[:, None] - np.arange(old))).clip(0).astype(np.float32)
+    enlarged: Floats = shares @ images @ shares.T
+    return enlarged
 
 
 @cache

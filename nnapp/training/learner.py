@@ -20,12 +20,14 @@ CHUNK = 800_000_000
 class Learner:
     """Trains a copy of a network."""
 
-    def __init__(self, network: Network, settings: Settings, train_size: int = 1) -> None:
+    def __init__(
+        self, network: Network, settings: Settings, train_size: int = 1, stage: int = 1
+    ) -> None:
         self.settings = settings
         self._inputs = network.sizes[0]
         self._working = _padded(network)
         self._optimiser = Optimiser(self._working, settings, train_size)
-        self._rng = np.random.default_rng([settings.seed, 1])
+        self._rng = np.random.default_rng([settings.seed, stage])
         self._passes: dict[int, Pass] = {}
         self._buffers: dict[tuple[int, int], tuple[Floats, list[Floats]]] = {}
 
@@ -39,34 +41,37 @@ class Learner:
         """Learn from one batch, which has a row of inputs and of targets for each example."""
         block, (batch,) = self._block(len(inputs), len(inputs))
         block[:, 1 : 1 + self._inputs] = inputs
-        self._learn([(batch, targets.T)], len(inputs))
+        self._learn([(batch, targets.T)], len(inputs), iter([self.settings.learning_rate]))
 
     def epoch(self, digits: Examples, number: int) -> Iterator[int]:
         """Visit a fresh shuffle once, yielding often how many digits have been seen."""
         settings, count = self.settings, len(digits)
         order = self._rng.permutation(count)
+        steps = -(-count // settings.batch_size)
+        done = (number - 1 + np.arange(steps) / steps) / settings.epochs
+        rates = iter((settings.learning_rate * SCHEDULES[settings.schedule](done)).tolist())
         seen = 0
         for batches, size, ends_batch in self._chunks(count):
             rows = order[seen : seen + batches * size]
-            done = (number - 1 + seen / count) / settings.epochs
-            self._optimiser.rate = settings.learning_rate * SCHEDULES[settings.schedule](done)
             with np.errstate(all="ignore"):  # a diverging run is reported in words instead
-                self._learn(self._batches(digits, rows, size), size, ends_batch)
+                self._learn(self._batches(digits, rows, size), size, rates if ends_batch else None)
             seen += len(rows)
             yield seen
 
     def _learn(
-        self, batches: Iterable[tuple[Floats, Floats]], size: int, ends_batch: bool = True
+        self, batches: Iterable[tuple[Floats, Floats]], size: int, rates: Iterator[float] | None
     ) -> None:
         if size not in self._passes:
             self._passes[size] = Pass(self._working, size)
         flow, cost, dropout = self._passes[size], self.settings.cost, self.settings.dropout
         forward, backward = flow.forward, flow.backward
-        step = self._optimiser.stepper(flow) if ends_batch else lambda: self._optimiser.hold(flow)
+        step = self._optimiser.stepper(flow) if rates else lambda: self._optimiser.hold(flow)
         for inputs, targets in batches:
             keep = self._survivors(flow) if dropout else None
             forward(inputs, keep)
             backward(targets, cost, keep)
+            if rates:
+                self._optimiser.rate = next(rates)
             step()
 
     def _survivors(self, flow: Pass) -> list[Floats]:

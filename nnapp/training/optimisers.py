@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-from math import cos, pi, sqrt
+from math import pi, sqrt
 
 import numpy as np
 
@@ -16,10 +16,12 @@ ADAM_MEMORY = 0.99  # of the squared gradient
 WARM_UP = 0.15  # the share of a one-cycle run in which the rate rises
 
 # Each takes how far through the run we are, from 0 to 1, and scales the learning rate.
-SCHEDULES: dict[str, Callable[[float], float]] = {
-    "constant": lambda done: 1.0,
-    "cosine": lambda done: (1 + cos(pi * done)) / 2,
-    "one-cycle": lambda done: min(0.04 + done / WARM_UP, (1 - done) / (1 - WARM_UP), 1.0),
+SCHEDULES: dict[str, Callable[[Floats], Floats]] = {
+    "constant": np.ones_like,
+    "cosine": lambda done: (1 + np.cos(pi * done)) / 2,
+    "one-cycle": lambda done: np.minimum(0.04 + done / WARM_UP, (1 - done) / (1 - WARM_UP)).clip(
+        0, 1
+    ),
 }
 
 

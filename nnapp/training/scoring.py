@@ -6,9 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from nnapp.network.arrays import Floats, Integers
+from nnapp.network.arrays import Floats, Integers, Mask
 from nnapp.network.network import Network, Pass
-from nnapp.training.examples import DOUBT, NOT_A_DIGIT, PER_LEVEL, Examples, one_hot
+from nnapp.progress import Report, silent
+from nnapp.training.examples import NOT_A_DIGIT, PER_LEVEL, Examples, one_hot
 
 T = TypeVar("T")
 Tick = TypeVar("Tick")
@@ -19,17 +20,16 @@ class Score:
     outputs: Floats  # shape (count, 10)
     labels: Integers
     cost: float  # the mean, without any L1 or L2 term
+    answers: Integers  # digits go by the largest output, and only a non-digit can be refused
 
     @property
-    def answers(self) -> Integers:
-        answers: Integers = self.outputs.argmax(axis=1)
-        return answers
+    def right(self) -> Mask:
+        right: Mask = self.answers == self.labels
+        return right
 
     @property
     def correct(self) -> int:
-        """Digits go by the largest output. A non-digit is right if no output reaches DOUBT."""
-        others = self.outputs[self.labels == NOT_A_DIGIT]
-        return int((self.answers == self.labels).sum() + (others < DOUBT).all(axis=1).sum())
+        return int(self.right.sum())
 
     @property
     def accuracy(self) -> float:
@@ -66,11 +66,15 @@ def scoring(network: Network, digits: Examples, cost: str, tick: T) -> Generator
             flow.forward(block.T)
             outputs[rows], costs[rows] = flow.a[-1].T, flow.costs(one_hot(some.labels), cost)
         yield tick
-    return Score(outputs, digits.labels, float(costs.mean()))
+    answers, others = network.answers(outputs, may_refuse=False), digits.labels == NOT_A_DIGIT
+    answers[others] = network.answers(outputs[others])
+    return Score(outputs, digits.labels, float(costs.mean()), answers)
 
 
-def score(network: Network, digits: Examples, cost: str = "quadratic") -> Score:
-    return finish(scoring(network, digits, cost, None))
+def score(
+    network: Network, digits: Examples, cost: str = "quadratic", report: Report = silent
+) -> Score:
+    return finish(scoring(network, digits, cost, 1.0), report)
 
 
 def finish(work: Generator[Tick, None, T], watch: Callable[[Tick], object] | None = None) -> T:

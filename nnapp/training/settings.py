@@ -1,8 +1,11 @@
 """Every training setting, described once for the form, the command line and the checks."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 from nnapp.errors import UserError
@@ -17,6 +20,10 @@ class SettingError(UserError):
         self.name, self.problem = name, problem
 
 
+def is_sequence(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
+
+
 @dataclass(frozen=True)
 class Spec:
     label: str
@@ -27,15 +34,23 @@ class Spec:
     choices: tuple[str, ...] = ()
     advanced: bool = False
 
-    def allows(self, value: object) -> bool:
+    def checked(self, value: Any) -> Any:
+        """`value` as Python's own type, whether it came from NumPy or JSON; None if not allowed."""
         if self.kind is str:
-            return value in self.choices
-        if self.kind is tuple:
-            return isinstance(value, tuple) and all(self._in_range(v, int) for v in value)
-        return self._in_range(value, int if self.kind is int else (int, float))
+            return str(value) if isinstance(value, str) and value in self.choices else None
+        if self.kind is not tuple:
+            return self._number(value, self.kind)
+        numbers = tuple(self._number(v, int) for v in (value if is_sequence(value) else [value]))
+        return None if None in numbers else numbers
 
-    def _in_range(self, value: Any, kinds: type | tuple[type, ...]) -> bool:
-        return isinstance(value, kinds) and bool(self.low <= value <= self.high)  # type: ignore[operator]
+    def allows(self, value: object) -> bool:
+        return self.checked(value) is not None
+
+    def _number(self, value: Any, kind: type) -> Any:
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        if is_number and self.low <= value <= self.high and (kind is float or value % 1 == 0):
+            return kind(value)
+        return None
 
     @property
     def rule(self) -> str:
@@ -114,11 +129,7 @@ class Settings:
     # fmt: on
 
     def __post_init__(self) -> None:
-        if isinstance(self.hidden, list):
-            object.__setattr__(self, "hidden", tuple(self.hidden))
-        for name, spec in SPECS.items():
-            if not spec.allows(getattr(self, name)):
-                raise SettingError(name, spec.rule)
+        vars(self).update(checked_values(vars(self)))
         if problem := size_problem(self.sizes):
             raise SettingError("hidden", f"give {problem}")
 
@@ -131,6 +142,18 @@ class Settings:
 
 
 SPECS: Mapping[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Settings)}
+
+
+def checked_values(values: Mapping[str, object]) -> dict[str, Any]:
+    checked = {}
+    for name, value in values.items():
+        if name not in SPECS:
+            guess = "".join(f" Did you mean {n}?" for n in get_close_matches(name, SPECS, 1))
+            raise UserError(f"There is no setting called {name!r}.{guess}")
+        checked[name] = SPECS[name].checked(value)
+        if checked[name] is None:
+            raise SettingError(name, SPECS[name].rule)
+    return checked
 
 
 def size_problem(sizes: tuple[int, ...]) -> str | None:
@@ -149,8 +172,8 @@ def parse_setting(name: str, text: str) -> Any:
     value: object
     try:
         if spec.kind is tuple:
-            parts = text.replace(",", " ").split()
-            value = () if parts == ["none"] else tuple(map(int, parts))
+            parts = re.split(r"[\s,]+", with_thousands_joined(name, text).strip(","))
+            value = () if parts in (["none"], [""]) else tuple(map(int, parts))
         elif spec.kind is float:
             value = float(_with_decimal_point(text))
         elif spec.kind is int:
@@ -162,6 +185,20 @@ def parse_setting(name: str, text: str) -> Any:
     if not spec.allows(value):
         raise SettingError(name, spec.rule)
     return value
+
+
+def with_thousands_joined(name: str, text: str) -> str:
+    """In a list of sizes 1,024 can only be one number, and 30,100 only two. 1,500 could be either."""
+
+    def joined(match: re.Match[str]) -> str:
+        whole = match[1] + match[2]
+        if match[2].startswith("0"):
+            return whole
+        if int(whole) <= SPECS[name].high:
+            raise SettingError(name, f"must be written {whole} or {match[1]}, {match[2]}")
+        return match[0]
+
+    return re.sub(r"(?<!\d)(\d{1,2}),(\d{3})(?!\d)", joined, text)
 
 
 def _with_decimal_point(text: str) -> str:

@@ -4,16 +4,18 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
 from time import perf_counter
+from zlib import crc32
 
 import numpy as np
 
 from nnapp.errors import UserError
 from nnapp.network.kernels import use_one_blas_thread
 from nnapp.network.network import Network, random_network
-from nnapp.training.examples import DOUBT, NOT_A_DIGIT, DataSet, Examples
+from nnapp.training.examples import DOUBT, NOT_A_DIGIT, Examples
+from nnapp.training.holdout import DataSet
 from nnapp.training.learner import Learner
-from nnapp.training.scoring import gradient_sizes, scoring
-from nnapp.training.settings import Settings
+from nnapp.training.scoring import Score, gradient_sizes, scoring
+from nnapp.training.settings import SettingError, Settings
 
 TRAIN_SAMPLE = 5000  # training digits scored after each epoch; scoring all would slow the run
 
@@ -46,6 +48,8 @@ class EpochMetrics:
 class Epoch:
     metrics: EpochMetrics
     network: Network  # a copy, which the receiver may keep
+    validation: Score
+    train_size: int
 
 
 @dataclass(frozen=True)
@@ -61,12 +65,14 @@ def train(
     began = perf_counter()
     use_one_blas_thread()
     network = start or new_network(settings)
+    if settings.early_stopping and data.validation is data.test:
+        raise SettingError("early_stopping", "needs validation digits that are new to the network")
     data = prepared(data, settings, network.side)
     if network.threshold is None and (data.train.labels == NOT_A_DIGIT).any():
         network = replace(network, threshold=DOUBT)
     # With dropout a layer hears only some of its inputs, so while training they count for more.
     learner = Learner(_with_hidden_scaled(network, 1 / (1 - settings.dropout)), settings,
-                      len(data.train))  # fmt: skip
+                      len(data.train), _stage_number(start))  # fmt: skip
     count, curve = len(data.train), []
     for number in range(settings.epochs + 1):
         train_seconds = 0.0
@@ -78,17 +84,18 @@ def train(
                 resumed = perf_counter()
         network = _with_hidden_scaled(learner.network, 1 - settings.dropout)
         measured: dict[str, float] = {}
+        scores = {}
         sets = {"train": _sample(data), "validation": data.validation, "test": data.test}
         for name, digits in sets.items():
             waiting = Progress(number, number * count)
-            result = yield from scoring(network, digits, settings.cost, waiting)
+            result = scores[name] = yield from scoring(network, digits, settings.cost, waiting)
             measured |= {f"{name}_cost": result.cost, f"{name}_accuracy": result.accuracy}
         if not (network.is_finite() and all(map(isfinite, measured.values()))):
             raise DivergedError(number)
         sizes = gradient_sizes(network, sets["train"][:100], settings.cost)
         elapsed = perf_counter() - began
         curve.append(EpochMetrics(number, elapsed, train_seconds, gradient_sizes=sizes, **measured))
-        yield Epoch(curve[-1], network)
+        yield Epoch(curve[-1], network, scores["validation"], count)
         if settings.early_stopping and number - best(curve).epoch >= settings.early_stopping:
             return
 
@@ -116,6 +123,11 @@ def prepared(data: DataSet, settings: Settings, side: int) -> DataSet:
 def best(curve: Sequence[EpochMetrics]) -> EpochMetrics:
     """The earliest epoch with the highest validation accuracy. The test set has no say."""
     return max(curve, key=lambda figures: figures.validation_accuracy)
+
+
+def _stage_number(start: Network | None) -> int:
+    """Taken from the weights, so that training further never replays an earlier shuffle."""
+    return crc32(start.thetas[-1].tobytes()) if start else 1
 
 
 def _sample(data: DataSet) -> Examples:

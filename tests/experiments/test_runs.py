@@ -7,14 +7,14 @@ import pen
 import pytest
 
 from nnapp.experiments import describing, recording
-from nnapp.experiments.diagnoses import hint
 from nnapp.experiments.evaluating import tally
 from nnapp.experiments.lessons import parse_values
-from nnapp.experiments.teaching import samples_of, teach
+from nnapp.experiments.teaching import new_to, samples_of, teach
 from nnapp.storage.datasets.drawings import Drawing
+from nnapp.storage.networks.formats import load_model
 from nnapp.storage.user import runs
 from nnapp.storage.user.runs import Run, Stage
-from nnapp.training.examples import DataSet
+from nnapp.training.holdout import DataSet
 from nnapp.training.presets import PRESETS
 from nnapp.training.scoring import score
 from nnapp.training.settings import SettingError, Settings
@@ -22,11 +22,11 @@ from nnapp.training.trainer import best, new_network
 
 
 def trained(data, **settings):
-    run = Run([Stage(Settings(**settings))])
-    runs.save_description(run)
-    for event in recording.record(run, data):
+    run = Run((Stage(Settings(**settings)),))
+    for event in recording.record(run.snapshot(), run.stages[0], data):
         if isinstance(event, recording.Recorded):
-            event.apply(run)
+            recording.add_epoch(run, event)
+    runs.ProgressWriter().save(run)
     return run
 
 
@@ -51,9 +51,11 @@ def test_checkpoints_fit_the_budget(hidden, epochs):
 
 def test_runs_are_named_by_what_differs():
     plans = [Settings(), Settings(learning_rate=0.3), Settings(), Settings(l2=5.0),
-             replace(PRESETS["quick"].settings, seed=2)]  # fmt: skip
-    assert [*describing.names([Run([Stage(plan)]) for plan in plans]).values()] == [
+             replace(PRESETS["quick"].settings, seed=2),
+             replace(PRESETS["linear"].settings, hidden=(30, 30))]  # fmt: skip
+    assert [*describing.names([Run((Stage(plan),)) for plan in plans]).values()] == [
         "classic", "learning rate 0.3", "classic (2)", "L2 5", "quick, seed 2",
+        "hidden 30-30, learning rate 0.05, cost cross-entropy",
     ]  # fmt: skip
 
 
@@ -67,6 +69,7 @@ def test_a_name_stays_text_in_a_spreadsheet(little):
 @pytest.mark.parametrize(
     ("name", "text", "values"),
     [("learning_rate", "0.3, 3 30", [0.3, 3, 30]), ("learning_rate", "0,3; 3", [0.3, 3]),
+     ("hidden", "512, 1,024", [(512,), (1024,)]),
      ("batch_size", "1,10", [1, 10]), ("hidden", "none, 30, 30 30", [(), (30,), (30, 30)])],
 )  # fmt: skip
 def test_sweep_values(name, text, values):
@@ -79,34 +82,45 @@ def test_a_sweep_needs_several_values():
 
 
 @pytest.mark.parametrize(
-    ("settings", "words"),
+    ("settings", "words", "cure"),
     [
-        ({"learning_rate": 1000.0}, "lower the learning rate"),
-        ({"learning_rate": 0.0001}, "raise the learning rate"),
-        ({"train_size": 200, "epochs": 60}, "overfitting"),
-        ({"learning_rate": 300.0, "cost": "cross-entropy"}, "diverging"),
-        ({"initial_weights": "normal", "hidden": (100,)}, "never fires"),
+        ({"learning_rate": 1000}, "lower the learning rate", {"learning_rate": 3}),
+        ({"learning_rate": 0.0001}, "raise the learning rate", {"learning_rate": 3}),
+        ({"learning_rate": 300, "cost": "cross-entropy"}, "diverging", {"learning_rate": 0.5}),
+        ({"initial_weights": "normal"}, "scaled", {"initial_weights": "scaled"}),
+        ({"hidden": (100,)}, "cross-entropy", {"cost": "cross-entropy", "learning_rate": 0.5}),
+        ({"l2": 200}, "lower L2", {"l2": 0.1}),
+        ({"l2": 20}, "lower L2", {"l2": 0.1}),
+        ({"l1": 5}, "lower L1", {"l1": 0.001}),
+        ({"weight_decay": 0.05}, "lower the weight decay", {"weight_decay": 0.00001}),
+        ({"hidden": (1,)}, "1 hidden neuron: use more", {"hidden": (30,)}),
+        ({"hidden": (2,), "cost": "cross-entropy", "learning_rate": 0.5}, "use more", {"hidden": (30,)}),
+        ({"batch_size": 2000}, "he batch size", {"batch_size": 10}),
+        ({"activation": "relu"}, "ower the learning rate", {"learning_rate": 0.3}),
+        ({"optimiser": "adam"}, "ower the learning rate", {"learning_rate": 0.003}),
     ],
-)
-def test_hints_name_the_trouble(little, settings, words):
-    run = trained(little, **{"epochs": 4, **settings})
-    assert words in hint(
-        run.settings, run.curve, score(run.network(run.checkpoints[-1]), little.test)
-    )
+    ids=str,
+)  # fmt: skip
+def test_a_diagnosis_names_the_trouble_and_its_advice_mends_it(little, settings, words, cure):
+    assert words in trained(little, epochs=4, **settings).outcome
+    cured = trained(little, epochs=4, **settings | cure)
+    assert cured.curve[-1].validation_accuracy > 0.8
+    assert words not in cured.outcome
 
 
-def test_a_healthy_run_gets_no_hint(little):
-    run = trained(little, epochs=2)
-    assert hint(run.settings, run.curve) == ""
+def test_overfitting_is_named(little):
+    assert "overfitting" in trained(little, train_size=200, epochs=60).outcome
 
 
-def test_teaching_helps_with_new_drawings_and_forgets_little(classic):
-    rng = np.random.default_rng(0)
+def test_teaching_helps_with_new_drawings_and_forgets_little():
+    rng, model = np.random.default_rng(0), load_model("classic")
     drawings = [Drawing(pen.digit(n % 10, rng), str(n % 10)) for n in range(330)]
-    before = classic.copy()
-    taught = teach(classic, drawings[:30])
+    before, taught = model.network.copy(), teach(model, drawings[:30])
     unseen = samples_of(drawings[30:])
-    assert tally(taught.network, unseen).accuracy > tally(classic, unseen).accuracy + 0.05
-    assert taught.mnist[1].accuracy > taught.mnist[0].accuracy - 0.002
+    assert tally(taught.model.network, unseen).accuracy > tally(before, unseen).accuracy + 0.05
+    assert taught.mnist[1] > taught.mnist[0] - 0.002
     assert taught.unseen[0].count == 10
-    assert (classic.thetas[0] == before.thetas[0]).all()
+    assert (model.network.thetas[0] == before.thetas[0]).all()
+
+    assert new_to(taught.model, drawings[:36]) == drawings[30:36]
+    assert teach(taught.model, drawings[:36]).unseen[0].count == 2

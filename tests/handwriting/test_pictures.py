@@ -6,8 +6,10 @@ import pytest
 from PIL import Image, ImageDraw
 from samples import photographed, picture_of, strokes_of
 
+from nnapp import api
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import evaluate, predict
+from nnapp.storage.networks.formats import built_in
 
 
 @pytest.fixture
@@ -116,9 +118,10 @@ def test_blank_paper_is_no_digit(text_of, size):
     assert text_of(photographed(Image.new("RGB", size, "white"))) is None
 
 
-def test_a_huge_picture_is_refused(text_of):
-    with pytest.raises(UserError, match="limit is 100 megapixels"):
-        text_of(Image.new("1", (10_001, 10_000)))
+def test_a_huge_picture_is_refused(tmp_path):
+    Image.new("1", (16_000, 16_000)).save(tmp_path / "huge.png")
+    with pytest.raises(UserError, match="limit is 250 megapixels"):
+        api.read_picture(api.load(), tmp_path / "huge.png")
 
 
 @pytest.mark.parametrize(
@@ -130,8 +133,8 @@ def test_a_huge_picture_is_refused(text_of):
         ("images/scans", 0.98), ("images/photos", 0.975),
     ],
 )  # fmt: skip
-def test_other_peoples_handwriting(handwriting, shared, name, least):
-    assert evaluate(handwriting, shared / name).accuracy >= least
+def test_other_peoples_handwriting(shared, name, least):
+    assert evaluate(built_in("handwriting"), shared / name).accuracy >= least
 
 
 def test_photographed_pages(handwriting, shared):

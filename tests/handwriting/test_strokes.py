@@ -81,8 +81,8 @@ def test_a_network_never_taught_non_digits_always_answers(classic):
 def test_a_close_second_is_mentioned():
     outputs = np.zeros(10)
     outputs[[3, 8]] = 0.6, 0.4
-    assert Character(np.zeros((28, 28)), outputs, 3).second_guess == 8
-    assert Character(np.zeros((28, 28)), outputs**8, 3).second_guess is None
+    assert Character(np.zeros((28, 28)), outputs, 3, None, np.zeros(784)).second_guess == 8
+    assert Character(np.zeros((28, 28)), outputs**8, 3, None, np.zeros(784)).second_guess is None
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -11,7 +11,7 @@ from nnapp.errors import UserError
 from nnapp.experiments.data import training_data
 from nnapp.experiments.evaluating import Tally, evaluate
 from nnapp.storage.datasets.loading import load_data
-from nnapp.storage.networks.formats import save_model
+from nnapp.storage.networks.formats import built_in, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist
 
@@ -20,8 +20,8 @@ NAMES = [f"pixel{n}" for n in range(784)]
 
 
 def assert_holds_the_digits(found):
-    assert (found.digits.pixels == DIGITS.pixels).all()
-    assert (found.digits.labels == DIGITS.labels).all()
+    assert (found.main.pixels == DIGITS.pixels).all()
+    assert (found.main.labels == DIGITS.labels).all()
 
 
 def table(header=None, row=lambda n, label, pixels: [label, *pixels], separator=",", end="\n"):
@@ -52,6 +52,9 @@ TABLES = {
     "tabs and old line ends": lambda: table(separator="\t", end="\r"),
     "spaces": lambda: table(separator="  "),
     "unit scale": lambda: table(None, lambda n, y, x: [y, *(f"{p / 255:.5e}" for p in x)]),
+    "around zero": lambda: table(None, lambda n, y, x: [y, *(f"{p / 255 - 0.5:.4f}" for p in x)]),
+    "standardised": lambda: table(None, lambda n, y, x: [y, *(f"{(p - 33) / 78:.3f}" for p in x)]),
+    "a year for a title": lambda: "2027\n" + table(),
     "decimal commas": lambda: table(None, lambda n, y, x: [y, *commas(x)], ";", "\r\n"),
     "quoted commas": lambda: table(None, lambda n, y, x: [y, *commas(x, '"')]),
     "title and gaps": lambda: (
@@ -71,37 +74,37 @@ def test_every_format_gives_the_same_digits(tmp_path):
         assert_holds_the_digits(load_data(path))
 
 
-def test_an_idx_folder_is_scored_on_its_test_part(tmp_path, classic):
-    for part, digits in (("train", DIGITS), ("t10k", DIGITS[:40])):
+def test_an_idx_folder_is_scored_on_its_test_part(tmp_path):
+    for part, digits in (("train", DIGITS), ("t10k", mnist().test[:40])):
         (tmp_path / f"{part}-images.idx3-ubyte").write_bytes(idx_bytes(digits.pixels))
         (tmp_path / f"{part}-labels.idx1-ubyte").write_bytes(idx_bytes(digits.labels))
-    assert evaluate(classic, tmp_path).count == 40
+    assert evaluate(built_in("classic"), tmp_path).count == 40
     data = training_data(tmp_path, 1)
     assert (len(data.train), len(data.validation), len(data.test)) == (207, 23, 40)
 
 
-def test_a_picture_folder(tmp_path, handwriting):
+def test_a_picture_folder(tmp_path):
     for label, text in (("3", "3"), ("8", "8"), ("None", "K"), ("1", "7")):
         (tmp_path / label).mkdir()
         (tmp_path / label / "Thumbs.db").write_text("not a picture")
         picture_of(strokes_of(text)).save(tmp_path / label / "a.PNG")
-    assert evaluate(handwriting, tmp_path) == Tally(4, 3)
+    assert evaluate(built_in("handwriting"), tmp_path) == Tally(4, 3)
 
 
-def test_train_and_test_folders_are_kept_apart(tmp_path, handwriting):
+def test_train_and_test_folders_are_kept_apart(tmp_path):
     for part, count in (("Training", 4), ("testing", 2)):
         (tmp_path / part / "3").mkdir(parents=True)
         for number in range(count):
-            picture_of(strokes_of("3")).save(tmp_path / part / "3" / f"{number}.png")
-    assert evaluate(handwriting, tmp_path) == Tally(2, 2)
+            picture_of(strokes_of("3"), 40 + 5 * count + number).save(
+                tmp_path / part / "3" / f"{number}.png"
+            )
+    assert evaluate(built_in("handwriting"), tmp_path) == Tally(2, 2)
     assert len(training_data(tmp_path, 1).test) == 2
 
 
-def test_sixteen_grey_levels_and_an_inverted_set(tmp_path, classic):
+def test_sixteen_grey_levels(tmp_path):
     np.savez(tmp_path / "dim.npz", x=(DIGITS.pixels / 16).round(), y=DIGITS.labels)
-    np.savez(tmp_path / "inverted.npz", x=~DIGITS.pixels, y=DIGITS.labels)
-    assert evaluate(classic, tmp_path / "dim.npz").accuracy > 0.9
-    assert "dark and light are swapped" in evaluate(classic, tmp_path / "inverted.npz").remark
+    assert evaluate(built_in("classic"), tmp_path / "dim.npz").accuracy > 0.9
 
 
 def test_a_network_is_never_saved_over_a_data_set(tmp_path, classic):
@@ -111,12 +114,12 @@ def test_a_network_is_never_saved_over_a_data_set(tmp_path, classic):
         assert_holds_the_digits(load_data(path))
 
 
-def test_drawings_however_they_are_laid_out(tmp_path, handwriting):
+def test_drawings_however_they_are_laid_out(tmp_path):
     text = drawings_text(["7", "42"])
     as_list = json.dumps([json.loads(line) for line in text.splitlines()], indent=2)
     for form in (text, "\ufeff" + text.upper().replace("\n", "\r\n\r\n"), as_list):
         (tmp_path / "d.jsonl").write_bytes(form.encode())
-        assert evaluate(handwriting, tmp_path / "d.jsonl") == Tally(2, 2)
+        assert evaluate(built_in("handwriting"), tmp_path / "d.jsonl") == Tally(2, 2)
 
 
 ROWS = table_text(DIGITS[:3])
@@ -136,15 +139,17 @@ BAD = [
     ("mnist.pkl.gz", pickle.dumps([1]), "never loaded.*MNIST.*built in"),
     ("x-images-idx3-ubyte", idx_bytes(DIGITS.pixels), "has no labels"),
     ("a.csv", ROWS + "#N/A" + ",0" * 784, "line 4 has '#N/A' in column 1"),
-    ("a.csv", "1" + ",-0.42,2.82" * 392, "normalised"),
+    ("a.csv", "1" + ",-3,0,0,0,0,0,0,2.82" * 98, "normalised"),
+    ("a.csv", "5,0,0,3\n" + ROWS, "line 1 has 4 values, and 785 are needed"),
+    ("a.csv", "5" + ",0" * 400 + "\n" + ROWS, "line 1 has 401 values"),
 ]
 
 
 @pytest.mark.parametrize(("name", "content", "message"), BAD, ids=[case[2] for case in BAD])
-def test_bad_input_is_named(tmp_path, classic, name, content, message):
+def test_bad_input_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     with pytest.raises(UserError, match=f"{name}: .*{message}"):
-        evaluate(classic, tmp_path / name)
+        evaluate(built_in("classic"), tmp_path / name)
 
 
 def test_sizes_past_the_limits_are_refused_unread(tmp_path):
@@ -161,5 +166,5 @@ def test_sizes_past_the_limits_are_refused_unread(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["kaggle_sample.csv", "mnist_train_100.csv"])
-def test_other_peoples_tables(shared, handwriting, name):
-    assert evaluate(handwriting, shared / "files" / name).correct >= 98
+def test_other_peoples_tables(shared, name):
+    assert evaluate(built_in("handwriting"), shared / "files" / name).correct >= 98

@@ -9,7 +9,7 @@ from scipy.io import loadmat
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import evaluate
 from nnapp.experiments.mismatch import open_model
-from nnapp.storage.networks.formats import load_model, save_model
+from nnapp.storage.networks.formats import built_in, load_model, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
 from nnapp.training.settings import Settings
@@ -20,11 +20,15 @@ def inputs_for(network):
     return mnist().test[:1000].at_side(network.side).pixels / np.float32(255)
 
 
-def test_the_built_in_networks(handwriting, classic):
-    assert evaluate(handwriting).accuracy >= 0.994
+def test_the_built_in_networks(handwriting):
+    assert evaluate(built_in("handwriting")).accuracy >= 0.994
     assert set(handwriting.functions) == {"sigmoid"}
     assert resource("networks", "handwriting.npz").stat().st_size <= 5_000_000
-    assert evaluate(classic).accuracy == load_model("classic").curve[-1].test_accuracy >= 0.95
+    assert (
+        evaluate(built_in("classic")).accuracy
+        == load_model("classic").curve[-1].test_accuracy
+        >= 0.95
+    )
 
 
 @pytest.mark.parametrize("suffix", [".npz", ".json", ".MAT"])
@@ -102,7 +106,7 @@ def test_a_mat_file_that_would_crash_scipy_is_refused(tmp_path, classic):
 
 def test_a_newer_version_is_refused_by_name(tmp_path):
     np.savez(
-        tmp_path / "later.npz", header=np.frombuffer(json.dumps({"version": 2}).encode(), "u1")
+        tmp_path / "later.npz", header=np.frombuffer(json.dumps({"version": 3}).encode(), "u1")
     )
     with pytest.raises(UserError, match=r"later\.npz: was saved by a newer Digit Lab"):
         load_model(tmp_path / "later.npz")
@@ -120,4 +124,4 @@ def test_a_pickle_inside_an_npz_is_not_loaded(tmp_path):
      ("octave_text_weights.mat", 9100, 9400)],
 )  # fmt: skip
 def test_other_peoples_networks(shared, name, least, most):
-    assert least <= evaluate(load_model(shared / "files" / name).network).correct <= most
+    assert least <= evaluate(load_model(shared / "files" / name)).correct <= most

@@ -33,12 +33,12 @@ def script(name, *words):
 
 def test_version_1_of_each_format_opens(stored):
     (run,), problems = runs.load_all()
-    assert (run.name, run.checkpoints, run.settings.image_size, problems) == ("tiny", [0, 1], 4, [])
+    assert (run.name, run.checkpoints, run.settings.image_size, problems) == ("tiny", (0, 1), 4, [])
     assert run.network(1).shape == "16-3-10"
     model = load_model(stored / "networks" / "tiny.npz")
     assert (model.settings, model.curve) == (run.settings, tuple(run.curve))
     assert (model.network.thetas[0] == run.network(1).thetas[0]).all()
-    (drawing,) = my_digits.load_all()[0].values()
+    (drawing,) = (stored.drawing for stored in my_digits.load_all().drawings.values())
     assert (drawing.label, drawing.strokes[0].tolist()) == ("7", [[0, 0], [60, 0], [20, 100]])
     assert load_preferences() == Preferences(1024, 640, False, 1.15, "classic")
 
@@ -48,8 +48,9 @@ def test_a_damaged_file_is_reported_and_left_while_the_rest_opens(stored):
     for path in broken:
         path.parent.mkdir(exist_ok=True)
         path.write_text("{")
-    for load, path in zip((my_digits.load_all, runs.load_all), broken, strict=True):
-        found, (problem,) = load()
+    mine = my_digits.load_all()
+    loaded = [(mine.drawings, mine.problems), runs.load_all()]
+    for (found, (problem,)), path in zip(loaded, broken, strict=True):
         assert len(found) == 1
         assert str(path) in problem
         assert path.read_text() == "{"
@@ -57,7 +58,8 @@ def test_a_damaged_file_is_reported_and_left_while_the_rest_opens(stored):
 
 def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     path = tmp_path / "network.npz"
-    path.write_bytes(b"earlier")
+    save_model(load_model("handwriting"), path)
+    earlier = path.read_bytes()
 
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -65,7 +67,7 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(UserError, match="could not be saved: No space left"):
         save_model(load_model("classic"), path)
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [earlier]
 
 
 def test_damaged_files_give_a_result_or_one_line(stored, tmp_path):

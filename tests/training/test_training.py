@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nnapp import api
 from nnapp.network.network import random_network
-from nnapp.storage.networks.model import BestEpoch
 from nnapp.storage.resources import mnist
 from nnapp.training.distortion import distorted
-from nnapp.training.examples import DataSet, Examples, split
+from nnapp.training.holdout import DataSet
 from nnapp.training.learner import Learner
 from nnapp.training.presets import CLASSIC, PRESETS, published
 from nnapp.training.settings import SPECS, SettingError, Settings, format_setting, parse_setting
@@ -77,12 +77,11 @@ def test_adams_first_step_moves_each_weight_by_the_rate():
     )
 
 
-def test_early_stopping_ends_with_the_best_by_validation(little):
-    kept = BestEpoch(Settings(early_stopping=2))
-    for epoch in epochs(little, epochs=200, early_stopping=2, train_size=300):
-        kept.add(epoch)
-    assert len(kept.curve) - 1 == best(kept.curve).epoch + 2 < 200
-    assert kept.model().curve[-1] == best(kept.curve)
+def test_early_stopping_ends_with_the_best_by_validation():
+    seen = []
+    model = api.train(epochs=200, early_stopping=2, train_size=300, each_epoch=seen.append)
+    assert len(seen) == best(seen).epoch + 2 < 200
+    assert model.curve[-1] == best(seen)
 
 
 def test_divergence_is_explained(little):
@@ -97,19 +96,10 @@ def test_distortion_is_fresh_and_keeps_the_digit(little, handwriting):
     assert (handwriting.outputs(once.pixels / 255).argmax(axis=1) == digits.labels).mean() > 0.97
 
 
-def test_a_split_is_seeded_and_loses_nothing():
-    digits = Examples(
-        np.arange(200, dtype=np.uint8).repeat(16).reshape(200, 16), np.arange(200) % 10
-    )
-    data = split(digits, None, 3)
-    parts = [part.pixels[:, 0] for part in (data.train, data.validation, data.test)]
-    assert sorted(np.concatenate(parts)) == [*range(200)]
-    assert (split(digits, None, 3).test.pixels == data.test.pixels).all()
-
-
 @pytest.mark.parametrize(
     ("name", "text", "value"),
     [("learning_rate", " 0,003", 0.003), ("hidden", "100, 30", (100, 30)), ("hidden", "", ()),
+     ("hidden", "1,024", (1024,)), ("hidden", "2,048, 30,100", (2048, 30, 100)),
      ("batch_size", "1,000", 1000), ("cost", "Cross-Entropy", "cross-entropy")],
 )  # fmt: skip
 def test_settings_as_people_type_them(name, text, value):
@@ -119,7 +109,7 @@ def test_settings_as_people_type_them(name, text, value):
 @pytest.mark.parametrize(
     ("name", "text"),
     [("learning_rate", "nan"), ("learning_rate", "1001"), ("l2", "1,000"), ("epochs", "0"),
-     ("epochs", "2.5"), ("hidden", "30 0"), ("cost", "hinge")],
+     ("epochs", "2.5"), ("hidden", "30 0"), ("hidden", "1,500"), ("cost", "hinge")],
 )  # fmt: skip
 def test_impossible_or_ambiguous_settings_are_refused(name, text):
     with pytest.raises(SettingError, match=SPECS[name].label):

@@ -29,7 +29,9 @@ def open_window(qtbot):
         window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     application.setFont(font)
-    assert not [thread for thread in threading.enumerate() if thread.name == "task"]
+    assert not [
+        thread for thread in threading.enumerate() if thread.name.startswith(("worker", "writer"))
+    ]
 
 
 @pytest.fixture

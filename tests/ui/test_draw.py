@@ -79,14 +79,14 @@ def test_thumbnails_pick_whose_bars_are_shown(window):
 
 def test_switching_scaling_off_changes_what_the_network_sees(window):
     draw(window.draw.canvas, strokes_of("3"), 0.2)
-    full = window.state.character.image.sum()
+    full = window.state.input.character.image.sum()
     next(w for w in window.findChildren(QWidget) if w.accessibleName() == "Scale").click()
-    assert window.state.character.image.sum() < full / 2
+    assert window.state.input.character.image.sum() < full / 2
 
 
 def test_a_test_digit_reaches_the_network_untouched(window):
     QTest.keySequence(window, "Ctrl+T")
-    assert (window.state.character.image == window.state.given.image).all()
+    assert (window.state.input.character.image == window.state.input.content.image).all()
     assert "labelled" in window.draw.answer.doubt.text()
 
 
@@ -118,10 +118,11 @@ def test_my_digits_are_saved_corrected_and_learnt(open_window):
     window = open_window()
 
     def stored():
-        return [drawing.label for drawing in my_digits.load_all()[0].values()]
+        settle(window)
+        return [found.drawing.label for _, found in sorted(my_digits.load_all().drawings.items())]
 
     for digit in "3725":
-        window.state.clear()
+        window.state.input.clear()
         draw(window.draw.canvas, strokes_of(digit))
         QTest.keyClick(window, "9")
         QTest.keyClick(window, digit)
@@ -142,8 +143,9 @@ def test_my_digits_are_saved_corrected_and_learnt(open_window):
     tab.learn.click()
     settle(window)
     assert "MNIST test digits: 95." in tab.report.text()
-    learnt = window.state.model.network
+    assert "has learnt all of these" in tab.summary.text()
+    learnt = window.state.network.model.network
     window.close()
     again = open_window()
     assert again.picker.box.currentText() == "classic + my digits"
-    assert np.array_equal(again.state.model.network.thetas[0], learnt.thetas[0])
+    assert np.array_equal(again.state.network.model.network.thetas[0], learnt.thetas[0])

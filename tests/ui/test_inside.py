@@ -33,7 +33,7 @@ def shown(panel):
 def test_the_steppers_numbers_are_the_textbooks(window, cost):
     network = new_network(Settings(hidden=(12, 11)))
     untouched = network.copy()
-    window.state.use(Model("deep", network), "deep")
+    window.state.network.use(Model("deep", network), "deep")
     tab = show_tab(window, "Inside")
     draw(tab.canvas, strokes_of("3"))
     panel = tab.step_panel
@@ -44,7 +44,7 @@ def test_the_steppers_numbers_are_the_textbooks(window, cost):
     panel.label.setCurrentText("8")
     click_neuron(tab, 0, 5)
 
-    image = window.state.character.image
+    image = window.state.input.character.image
     worked = by_hand(network, image, 8, cost)
     after = network.copy(np.float64)
     for layer in range(3):
@@ -70,12 +70,12 @@ def test_the_steppers_numbers_are_the_textbooks(window, cost):
     trainer = Learner(network, Settings(cost=cost, learning_rate=0.5, batch_size=1))
     trainer.step(image.reshape(1, -1), np.eye(10)[[8]])
     panel.take.click()
-    assert all(map(np.array_equal, panel.network.thetas, trainer.network.thetas))
+    assert all(map(np.array_equal, panel.stepper.network.thetas, trainer.network.thetas))
     panel.take.click()
     settle(window)
     assert "→" in panel.accuracy.text()
-    panel.undo.click()
-    assert all(map(np.array_equal, panel.network.thetas, untouched.thetas))
+    panel.restore.click()
+    assert all(map(np.array_equal, panel.stepper.network.thetas, untouched.thetas))
 
 
 def test_the_step_opens_half_trained_on_an_inked_pixel(window):
@@ -83,7 +83,7 @@ def test_the_step_opens_half_trained_on_an_inked_pixel(window):
     tab.modes.setCurrentIndex(2)
     settle(window)
     panel, scene = tab.step_panel, tab.diagram.scene
-    assert panel.network.shape == "784-15-10"
+    assert panel.stepper.network.shape == "784-15-10"
     assert scene.image.flat[scene.source] > 0.9
     panel.next.click()
     settle(window)
@@ -103,7 +103,7 @@ def test_switching_a_neuron_off_works_on_a_copy(window):
     settle(window)
     before, after = map(float, re.findall(r"([\d.]+)%", tab.neuron_panel.accuracy.text()))
     assert after < before - 9
-    assert (tab.answer.text(), window.state.reading.text) == ("?", "3")
+    assert (tab.answer.text(), window.state.input.reading.text) == ("?", "3")
     tab.neuron_panel.restore.click()
     settle(window)
     assert tab.answer.text() == "3"
@@ -135,11 +135,11 @@ def test_neurons_can_be_edited_and_learn_xor(window):
     tab.problem.setCurrentText("XOR")
     tab.design.setCurrentText("A hidden layer")
     tab.learn.click()
-    wait_until(lambda: not tab.learning)
+    wait_until(lambda: not tab.playground.learning)
     settle(window)
     assert (tab.table.text().count("✓"), tab.neurons.count) == (4, 6)
     QTest.mouseClick(
         tab.plane_view, Qt.MouseButton.RightButton, pos=tab.plane_view.at(0.5, 0.2).toPoint()
     )
-    assert tab.toy.points[-1] == pytest.approx([0.5, 0.2], abs=0.01)
-    assert tab.toy.targets[-1] == 0
+    assert tab.playground.toy.points[-1] == pytest.approx([0.5, 0.2], abs=0.01)
+    assert tab.playground.toy.targets[-1] == 0

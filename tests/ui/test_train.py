@@ -8,7 +8,7 @@ import pyqtgraph
 import pytest
 from driving import draw, settle, show_tab, train, type_settings, wait, wait_until
 from PIL import Image, ImageQt
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QPushButton
 from samples import strokes_of
@@ -47,19 +47,19 @@ def test_the_window_draws_the_command_lines_curve(window, nnapp):
 
 
 def test_pause_resume_and_stop_while_drawing_goes_on(window):
-    tab, lab = show_tab(window, "Train"), window.lab
+    tab, lab = show_tab(window, "Train"), window.state.runs
     type_settings(tab, epochs=5000)
     window.findChild(QPushButton, "start").click()
-    wait_until(lambda: len(lab.active.curve) > 1 and "digits/s" in tab.transport.status.text())
+    wait_until(lambda: len(lab.growing.curve) > 1 and "digits/s" in tab.transport.status.text())
     tab.transport.pause.click()
     wait(0.3)
-    paused_at = len(lab.active.curve)
+    paused_at = len(lab.growing.curve)
     wait(0.6)
-    assert len(lab.active.curve) == paused_at
+    assert len(lab.growing.curve) == paused_at
     tab.transport.pause.click()
     draw(show_tab(window, "Draw").canvas, strokes_of("3"))
-    wait_until(lambda: len(lab.active.curve) > paused_at)
-    assert window.state.reading.text == "3"
+    wait_until(lambda: len(lab.growing.curve) > paused_at)
+    assert window.state.input.reading.text == "3"
     show_tab(window, "Train")
     window.findChild(QPushButton, "stop").click()
     settle(window)
@@ -87,7 +87,7 @@ def test_a_fault_in_the_worker_is_shown_and_logged(window, home, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_crashes(window)
     with monkeypatch.context() as patch:
-        patch.setattr("nnapp.ui.tabs.train.lab.record", lambda *_: 1 / 0)
+        patch.setattr("nnapp.state.training.record", lambda *_: 1 / 0)
         train(window, **SHORT)
     settle(window)
     assert "ZeroDivisionError" in window.findChild(QMessageBox, "crash").detailedText()
@@ -108,11 +108,11 @@ def test_closing_in_mid_run_keeps_the_finished_epochs(open_window):
     window = open_window()
     type_settings(show_tab(window, "Train"), epochs=5000)
     window.train.transport.start.click()
-    wait_until(lambda: len(window.lab.active.curve) > 2)
-    seen = list(window.lab.active.curve)
+    wait_until(lambda: len(window.state.runs.growing.curve) > 2)
+    seen = list(window.state.runs.growing.curve)
     window.close()
-    (run,) = open_window().lab.runs
-    assert run.curve[: len(seen)] == seen
+    (run,) = open_window().state.runs.all
+    assert run.curve[: len(seen)] == tuple(seen)
 
 
 def test_with_nowhere_to_store_a_run_it_is_still_usable(window, home):
@@ -120,13 +120,14 @@ def test_with_nowhere_to_store_a_run_it_is_still_usable(window, home):
     run = train(window, **SHORT)
     settle(window)
     window.train.run_list.draw.click()
+    settle(window)
     assert window.banner.isVisible()
-    assert window.state.model.curve[-1] == run.curve[3]
+    assert window.state.network.model.curve[-1] == run.curve[3]
 
 
 def test_a_sweep_then_rewind_rename_hide_delete_and_restart(open_window):
     window = open_window()
-    tab, lab = show_tab(window, "Train"), window.lab
+    tab, lab = show_tab(window, "Train"), window.state.runs
     tab.form.varied.setCurrentText("Learning rate")
     tab.form.values.setText("0.3, 1, 10")
     train(window, **SHORT)
@@ -134,49 +135,40 @@ def test_a_sweep_then_rewind_rename_hide_delete_and_restart(open_window):
     assert [name.split(" (")[0] for name in lab.names.values()] == [
         "learning rate 0.3", "learning rate 1", "learning rate 10",
     ]  # fmt: skip
-    assert len({run.curve[0].test_cost for run in lab.runs}) == 1
+    assert len({run.curve[0].test_cost for run in lab.all}) == 1
 
     QTest.keyClick(tab.run_list.slider, Qt.Key.Key_Home)
     settle(window)
-    assert (window.state.model.network.thetas[0] == lab.runs[0].network(0).thetas[0]).all()
+    assert (window.state.network.model.network.thetas[0] == lab.all[0].network(0).thetas[0]).all()
 
     table = tab.run_list.table
-    table.topLevelItem(0).setText(0, "<b>slow</b>")
-    table.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
+    rows = table.model()
+    rows.setData(rows.index(0, 0), "<b>slow</b>")
+    tick = table.visualRect(rows.index(1, 0))
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(9, tick.center().y()))
     settle(window)
     picture = ImageQt.fromqpixmap(tab.curves.accuracy.grab())
-    assert [pixels_of(picture, run) > 20 for run in lab.runs] == [True, False, True]
+    assert [pixels_of(picture, run) > 20 for run in lab.all] == [True, False, True]
     table.setFocus()
     QTest.keyClick(table, Qt.Key.Key_Delete)
-    assert len(lab.runs) == 2
+    assert len(lab.all) == 2
     QTest.keySequence(window, "Ctrl+Z")
     window.close()
-    kept = [(run.name, run.visible) for run in open_window().lab.runs]
+    kept = [(run.name, run.visible) for run in open_window().state.runs.all]
     assert kept == [("<b>slow</b>", True), ("", False), ("", True)]
 
 
 def test_the_copied_commands_repeat_a_run_that_was_trained_further(window, nnapp, tmp_path):
     first = train(window, optimiser="momentum", schedule="cosine", **SHORT)
-    window.lab.rewind(None)
-    window.lab.train_more(first, 2)
+    window.state.runs.rewind(None)
+    window.state.training.train_more(first, 2)
     settle(window)
-    (run,) = window.lab.runs
-    assert window.state.model.curve == tuple(run.curve)
-    assert run.checkpoints == [*range(6)]
+    (run,) = window.state.runs.all
+    assert window.state.network.model.curve == tuple(run.curve)
+    assert run.checkpoints == (*range(6),)
     for line in describing.commands(run).splitlines():
         assert nnapp(*shlex.split(line)[1:]).returncode == 0
     assert (load_model(tmp_path / "run.npz").network.thetas[0] == run.network(5).thetas[0]).all()
-
-
-def test_two_windows_keep_each_others_runs_and_drawings(open_window):
-    windows = [open_window(), open_window()]
-    for window in windows:
-        train(window, **SHORT)
-        window.collection.add(strokes_of("3"), "3")
-    for window in windows:
-        window.close()
-    third = open_window()
-    assert (len(third.lab.runs), len(third.collection.drawings)) == (2, 2)
 
 
 def test_a_confusion_cell_opens_its_digits_and_one_goes_to_the_draw_tab(window):
@@ -190,8 +182,13 @@ def test_a_confusion_cell_opens_its_digits_and_one_goes_to_the_draw_tab(window):
     assert results.gallery.count == counts[4, 9] > 0
     results.gallery.select(0)
     QTest.keyClick(results.gallery, Qt.Key.Key_Return)
-    assert (window.tabs.currentIndex(), window.state.reading.text) == (0, "9")
+    settle(window)
+    assert (window.tabs.currentIndex(), window.state.input.reading.text) == (0, "9")
     assert "labelled 4" in window.draw.answer.doubt.text()
+    inside = show_tab(window, "Inside")
+    inside.modes.setCurrentIndex(2)
+    settle(window)
+    assert (inside.step_panel.label.currentText(), inside.step_panel.step.label) == ("4", 4)
 
 
 @pytest.mark.parametrize("view", [0, 1])

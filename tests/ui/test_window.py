@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSlider,
     QTabBar,
+    QTableView,
     QWidget,
 )
 from samples import strokes_of
@@ -30,7 +31,7 @@ def test_public_names_are_unique_and_every_control_is_described(window):
         assert len(window.findChildren(QWidget, name)) == 1
     for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider, QAbstractSpinBox):
         for control in window.tabs.findChildren(kind):
-            if not isinstance(control.parent(), QTabBar | QAbstractSpinBox):
+            if not isinstance(control.parent(), QTabBar | QAbstractSpinBox | QTableView):
                 assert control.toolTip()
                 assert control.accessibleName()
 
@@ -53,7 +54,7 @@ def test_it_remembers_its_size_text_and_network_and_opens_on_draw(open_window):
     settle(window)
     window.close()
     again = open_window()
-    assert (again.state.model.name, again.tabs.currentIndex()) == ("classic", 0)
+    assert (again.state.network.model.name, again.tabs.currentIndex()) == ("classic", 0)
     assert again.font().pointSizeF() > window.font().pointSizeF() / 1.01 > 0
     assert again._preferences.width == window.width()
 
@@ -74,13 +75,18 @@ def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_pa
     assert "<i>.mat reads" in window.banner.text.text()
     assert "near chance" in window.banner.text.text()
     show_tab(window, "Train").from_current.click()
+    settle(window)
     train(window, epochs=2)
     settle(window)
     window.train.run_list.draw.click()
+    settle(window)
     draw(window.draw.canvas, strokes_of("3"))
-    assert (window.state.reading.text, window.state.character.image.shape) == ("3", (20, 20))
+    assert (window.state.input.reading.text, window.state.input.character.image.shape) == (
+        "3",
+        (20, 20),
+    )
     assert show_tab(window, "Inside").diagram.scene.image.shape == (20, 20)
-    window.files.save(tmp_path / "better.npz")
+    window.state.network.save(window.network_on_show, tmp_path / "better.npz")
     settle(window)
     window.files.open(tmp_path / "better.npz")
     settle(window)
@@ -107,7 +113,10 @@ def test_a_bad_file_gets_a_message_and_changes_nothing(window, tmp_path):
         window.files.open(tmp_path / name)
         settle(window)
         assert name in window.banner.text.text()
-    assert (window.state.reading.text, window.state.model.name) == ("3", "handwriting")
+    assert (window.state.input.reading.text, window.state.network.model.name) == (
+        "3",
+        "handwriting",
+    )
 
 
 def test_random_actions(open_window, tmp_path):

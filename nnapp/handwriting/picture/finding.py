@@ -15,11 +15,12 @@ from nnapp.handwriting.picture.ruling import without_ruling
 from nnapp.handwriting.picture.thinning import centre_lines
 from nnapp.handwriting.reading import Writing
 from nnapp.network.arrays import Floats, Integers
+from nnapp.progress import Report, reported, silent
 
 SMALLEST = 112  # a smaller picture is enlarged to this, so that its lines have some width
 
 
-def writing_in(picture: Image.Image) -> Writing:
+def writing_in(picture: Image.Image, report: Report = silent) -> Writing:
     """Split an RGB picture into characters, placed in the picture's own pixels."""
     page = Box(0, 0, *picture.size)
     zoom = -(-SMALLEST // max(picture.size))
@@ -27,6 +28,7 @@ def writing_in(picture: Image.Image) -> Writing:
         size = (picture.width * zoom, picture.height * zoom)
         picture = picture.resize(size, Image.Resampling.BICUBIC)
     contrast = without_ruling(contrast_of(picture))
+    report(0)
     numbers, blots = blots_in(contrast)
     if _is_grainy(blots):  # pencil, chalk, or a scan in pure black and white
         contrast = ndimage.gaussian_filter(contrast, 0.8 * zoom + 0.2)
@@ -39,8 +41,8 @@ def writing_in(picture: Image.Image) -> Writing:
         blots = sorted(set(blots) - set(clutter), key=lambda blot: blot.number)
     if not any(blot.box.size > 5 * zoom for blot in blots):
         return Writing(page=page)
-    groups = characters([_outline(blot) for blot in blots])
-    marks = [_mark(contrast, numbers, [blots[n] for n in group]) for group in groups]
+    groups = characters([_outline(blot) for blot in blots], report)
+    marks = [_mark(contrast, numbers, [blots[n] for n in g]) for g in reported(groups, report)]
     marks = [Mark(mark.points / zoom, mark.pen_width / zoom) for mark in _parted(marks)]
     return Writing.of_marks(marks, page)
 

@@ -2,15 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
 from nnapp.errors import UserError
+from nnapp.handwriting.sketch import MOST_STROKES
 from nnapp.network.arrays import Floats
+from nnapp.progress import Report, silent
 from nnapp.storage import limits
 from nnapp.storage.files import check_version, read_text, reading
 
@@ -23,28 +27,44 @@ class Drawing:
     strokes: Sequence[Floats]  # each of shape (points, 2)
     label: str | None = None  # the right reading; None is "not a digit"
     labelled: bool = True
+    id: str = ""  # only the user's own drawings have one
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """The same before and after it is stored, and whatever its label."""
+        return crc32((np.concatenate([np.empty((0, 2)), *self.strokes]).round(2) + 0.0).tobytes())
 
 
-def read_drawings(path: Path) -> list[Drawing]:
+def read_drawings(path: Path, report: Report = silent) -> list[Drawing]:
     with reading(path, "a drawings file", limits.DRAWINGS_FILE_BYTES):
-        drawings = []
-        for line, record in _records(read_text(path)):
-            try:
-                drawings.append(_drawing(record))
-            except UserError as error:
-                raise UserError(f"line {line} {error}") from error
+        drawings = parse_drawings(read_text(path), report)
         if not drawings:
             raise UserError("holds no drawings")
         return drawings
 
 
-def drawing_line(drawing: Drawing) -> str:
+def parse_drawings(text: str, report: Report = silent) -> list[Drawing]:
+    drawings = []
+    for line, record in _records(text):
+        report(0)
+        try:
+            drawings.append(_drawing(record))
+        except UserError as error:
+            raise UserError(f"line {line} {error}") from error
+    return drawings
+
+
+def strokes_text(strokes: Sequence[Floats]) -> str:
+    return json.dumps([stroke.round(2).tolist() for stroke in strokes])
+
+
+def drawing_line(drawing: Drawing, strokes: str) -> str:
+    """`strokes` is the drawing's `strokes_text`, which is slow to make and so worth keeping."""
     label = drawing.label
-    record: dict[str, Any] = {"version": VERSION}
+    record: dict[str, Any] = {"version": VERSION, "id": drawing.id}
     if drawing.labelled:
         record["label"] = int(label) if label and len(label) == 1 else label
-    record["strokes"] = [stroke.round(2).tolist() for stroke in drawing.strokes]
-    return json.dumps(record) + "\n"
+    return f'{json.dumps(record)[:-1]}, "strokes": {strokes}}}\n'
 
 
 def _records(text: str) -> Iterator[tuple[int, Any]]:
@@ -67,15 +87,22 @@ def _drawing(record: Any) -> Drawing:
     strokes = fields.get("strokes")
     if not isinstance(strokes, list) or not all(isinstance(stroke, list) for stroke in strokes):
         raise UserError('has no "strokes" list')
-    if len(strokes) > limits.STROKES_IN_A_DRAWING:
-        raise UserError(f"has more than {limits.STROKES_IN_A_DRAWING:,} strokes")
+    label, name = _label(fields.get("label")), str(fields.get("id", ""))
+    return Drawing(checked_strokes(strokes), label, "label" in fields, name)
+
+
+def checked_strokes(given: Any) -> list[Floats]:
+    strokes = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(stroke, Sized) for stroke in strokes):
+        raise UserError("is not a list of strokes")
+    if len(strokes) > MOST_STROKES:
+        raise UserError(f"has more than {MOST_STROKES:,} strokes")
     if sum(map(len, strokes)) > limits.POINTS_IN_A_DRAWING:
         raise UserError(f"has more than {limits.POINTS_IN_A_DRAWING:,} points")
-    points = [_points(stroke) for stroke in strokes if stroke]
-    return Drawing(points, _label(fields.get("label")), "label" in fields)
+    return [_points(stroke) for stroke in strokes if len(stroke)]
 
 
-def _points(stroke: list[Any]) -> Floats:
+def _points(stroke: Any) -> Floats:
     try:
         points = np.array(stroke, float)
     except (TypeError, ValueError, OverflowError):

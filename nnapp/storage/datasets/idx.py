@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections.abc import Sequence
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -11,47 +12,39 @@ import numpy as np
 from nnapp.errors import UserError
 from nnapp.progress import Report
 from nnapp.storage import limits
-from nnapp.storage.datasets.pixel_sets import PixelSet, as_digits, check_rows
+from nnapp.storage.datasets.parts import part_named
+from nnapp.storage.datasets.pixel_sets import PixelSet, as_examples, check_rows
 from nnapp.storage.files import check_unpacked, reading
+from nnapp.storage.kinds import is_idx
 from nnapp.training.examples import Examples
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
 
-def is_idx(path: Path) -> bool:
-    return bool(re.search(r"idx\d|ubyte|\.idx", path.name.lower())) and path.is_file()
+def read_idx_pair(path: Path, report: Report) -> PixelSet:
+    """Either file of a pair whose names differ by "images" and "labels"."""
+    beside = [file for file in sorted(path.parent.iterdir()) if is_idx(file) and file.is_file()]
+    files = [file for file in [*beside, path] if _role(file)[0] == _role(path)[0]]
+    if all(_role(file)[1] == "images" for file in files):
+        images = _array(path, report)
+        return PixelSet({"train": as_examples(images, np.zeros(len(images)))}, labelled=False)
+    return read_idx_set(files, report)
 
 
-def idx_files(folder: Path) -> list[Path]:
-    """Those in a folder or, as unpacking and torchvision leave them, in the folders just inside."""
-    for pattern in ("[!.]*", "[!.]*/*ubyte*", "*/raw/*ubyte*"):
-        if found := sorted(filter(is_idx, folder.glob(pattern))):
-            return found
-    return []
+def read_idx_set(paths: Sequence[Path], report: Report) -> PixelSet:
+    """A pair of files for each part. Of a packed and an unpacked copy, the later is read."""
+    files = {_role(file): file for file in paths}
+    names = {name: part_named(file.name) or "train" for (name, _), file in files.items()}
+    if len(set(names.values())) < len(names):
+        raise UserError(f"holds several IDX sets ({', '.join(names)}): name one images file")
 
-
-def read_idx(path: Path, report: Report) -> PixelSet:
-    """A folder, or either file of a pair whose names differ by "images" and "labels"."""
-    files = {_role(file): file for file in idx_files(path if path.is_dir() else path.parent)}
-    if not path.is_dir():
-        files[_role(path)] = path
-        if (_role(path)[0], "labels") not in files:
-            images = _array(path, report)
-            return PixelSet(as_digits(images, np.zeros(len(images))), labelled=False)
-    parts = sorted({part for part, _ in files}) if path.is_dir() else [_role(path)[0]]
-    tests = [part for part in parts if re.search("test|t10k", part)]
-    others = [part for part in parts if part not in tests]
-    if len(tests) > 1 or len(others) > 1:
-        raise UserError(f"holds several IDX sets ({', '.join(parts)}): name one images file")
-
-    def digits(part: str) -> Examples:
+    def examples(name: str) -> Examples:
         for kind in ("images", "labels"):
-            if (part, kind) not in files:
+            if (name, kind) not in files:
                 raise UserError(f"needs an IDX {kind} file to go with it, and there is none")
-        return as_digits(*(_array(files[part, kind], report) for kind in ("images", "labels")))
+        return as_examples(*(_array(files[name, kind], report) for kind in ("images", "labels")))
 
-    first, *rest = map(digits, others + tests)
-    return PixelSet(first, rest[0] if rest else None)
+    return PixelSet({part: examples(name) for name, part in names.items()})
 
 
 def _role(path: Path) -> tuple[str, str]:

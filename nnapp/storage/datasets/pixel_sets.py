@@ -1,6 +1,7 @@
 """What every data set of ready pixels comes down to, and the checks that they share."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from math import isqrt, prod
 from typing import Any
 
@@ -9,17 +10,28 @@ import numpy as np
 from nnapp.errors import UserError
 from nnapp.network.arrays import Integers, Pixels
 from nnapp.storage import limits
+from nnapp.storage.datasets.parts import Part
 from nnapp.storage.files import check_unpacked
 from nnapp.training.examples import Examples
 
-UNIT_SCALE_TOP = 1.5  # resampled 0..1 images overshoot a little
+OVERSHOOT = 0.25  # of their range, by which resampled images may pass below paper
+UNIT_SCALE_TOP = 1.5
 
 
 @dataclass(frozen=True)
 class PixelSet:
-    digits: Examples
-    test: Examples | None = None
+    parts: dict[Part, Examples]  # a set that names no parts is all "train"
     labelled: bool = True
+    notes: tuple[str, ...] = ()  # on what was left out or changed
+    corrected: bool = False  # whether it has been brought to MNIST's conventions
+    doubtful_column: str = ""  # the labels' column, if its name does not say that it holds labels
+
+    @property
+    def main(self) -> Examples:
+        return self.parts.get("train") or next(iter(self.parts.values()))
+
+    def changed(self, change: Callable[[Examples], Examples]) -> "PixelSet":
+        return replace(self, parts={part: change(some) for part, some in self.parts.items()})
 
 
 def is_square(count: int) -> bool:
@@ -45,20 +57,36 @@ def check_rows(rows: int, pixels_each: int) -> None:
     check_unpacked(rows * pixels_each, limits.UNPACKED_BYTES)
 
 
-def is_unit_scale(values: Any) -> bool:
-    """Whether pixels run from 0 to 1, and not from 0 to 255."""
-    low, high = float(values.min()), float(values.max())
-    if not (low >= -0.5 and high <= 255.5):
+def pixel_range(blocks: Sequence[Any]) -> tuple[float, float]:
+    """The values that stand for 0 and for 255, in blocks of rows that share one scale."""
+    low = float(np.min([block.min() for block in blocks]))
+    high = float(np.max([block.max() for block in blocks]))
+    if not (low >= -255.5 and high <= 255.5):
         raise UserError(f"has pixels from {low:g} to {high:g}, and they must be 0..1 or 0..255")
-    return high <= UNIT_SCALE_TOP
+    usual = (0.0, 1.0 if high <= UNIT_SCALE_TOP else 255.0)
+    if low >= 0:
+        return usual
+    step = 1 + sum(map(len, blocks)) // 500
+    some = np.concatenate([block[::step].ravel() for block in blocks]).astype(np.float32)
+    near = (high - low) / 20
+    if low > -OVERSHOOT * high and (some < -near).mean() < 0.25:
+        return usual
+    # Shifted and scaled as a whole, the paper is still one level at an end of the range.
+    if not near or max((some < low + near).mean(), (some > high - near).mean()) < 0.25:
+        raise UserError(
+            f"has pixels from {low:g} to {high:g} with no level for bare paper, as if each had been "
+            "normalised by itself. Save them as they were before that."
+        )
+    return low, high
 
 
-def as_pixels(values: Any, unit_scale: bool) -> Pixels:
-    if values.dtype == np.uint8 and not unit_scale:
+def as_pixels(values: Any, scale: tuple[float, float]) -> Pixels:
+    low, high = scale
+    if values.dtype == np.uint8 and scale == (0, 255):
         return np.ascontiguousarray(values)
     pixels = np.empty(values.shape, np.uint8)
     for start in range(0, len(values), 2000):
-        part = values[start : start + 2000] * (255.0 if unit_scale else 1.0)
+        part = (values[start : start + 2000].astype(np.float32) - low) * (255 / (high - low))
         pixels[start : start + 2000] = np.rint(part).clip(0, 255)
     return pixels
 
@@ -68,7 +96,8 @@ def as_labels(values: Any) -> Integers:
     if values.ndim == 2 and values.shape[1] == 10 and (values.sum(axis=1) == 1).all():
         values = values.argmax(axis=1)
     numbers = values.ravel().astype(float)
-    wrong = np.flatnonzero(~np.isin(numbers, range(10)))
+    from_one = not (numbers == 0).any()  # what 10 then stands for is settled by the images
+    wrong = np.flatnonzero(~np.isin(numbers, range(10 + from_one)))
     if len(wrong):
         raise UserError(
             f"gives image {wrong[0] + 1:,} the label {numbers[wrong[0]]:g}, "
@@ -78,21 +107,21 @@ def as_labels(values: Any) -> Integers:
     return labels
 
 
-def as_digits(images: Any, labels: Any) -> Examples:
+def as_examples(images: Any, labels: Any) -> Examples:
     check_shape(images.shape)
     labels = as_labels(labels)
     if len(labels) != len(images):
         raise UserError(f"has {len(images):,} images but {len(labels):,} labels")
-    return Examples(as_pixels(images.reshape(len(images), -1), is_unit_scale(images)), labels)
+    rows = images.reshape(len(images), -1)
+    return Examples(as_pixels(rows, pixel_range([rows])), labels)
 
 
 def at_full_brightness(found: PixelSet) -> PixelSet:
     """Some sets count ink from 0 to 16. Anything else so dim has been scaled in an unknown way."""
-    brightest = int(found.digits.pixels.max())
+    brightest = int(found.main.pixels.max())
     if brightest in (15, 16):
-        for part in filter(None, (found.digits, found.test)):
-            part.pixels[:] = as_pixels(part.pixels / brightest, True)
-    elif 0 < brightest < 15:
+        return found.changed(lambda e: replace(e, pixels=as_pixels(e.pixels, (0, brightest))))
+    if 0 < brightest < 15:
         raise UserError(
             f"has pixels that only reach about {brightest}, as if they had been normalised. "
             "They must be 0..1 or 0..255."

@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import multimode
 
 from nnapp.errors import UserError
 from nnapp.storage.datasets.pixel_sets import is_square
@@ -20,6 +21,15 @@ class Layout:
     header: str | None
     columns: list[int]  # the ones to read: pixels in order, with any label first or last
     label: str  # "first", "none", or "either" when only the values can tell first from last
+    names: list[str]  # of those columns, where the header gives them
+
+    def doubtful_name(self, place: str) -> str:
+        """The name of the column at that end, if it is neither a label's nor like the pixels'."""
+        if place == "none":
+            return ""
+        name, beside = self.names[:2] if place == "first" else self.names[:-3:-1]
+        like_a_pixel = re.sub(r"\d+", "", name) == re.sub(r"\d+", "", beside)
+        return "" if like_a_pixel or _LABEL_NAME.fullmatch(name) else name
 
 
 def cells_of(line: str, separator: str | None) -> list[str]:
@@ -42,24 +52,52 @@ def is_blank(line: str) -> bool:
 def layout_of(lines: list[str]) -> Layout:
     if "\0" in lines[0] + "".join(lines[1:2]):
         raise UserError("is not UTF-8 text: save it as CSV UTF-8")
-    for number, line in enumerate(lines):
-        # With decimal commas there are commas as well as the true separator, so they come last.
-        separator = next((s for s in ";\t|" if line.count(s) >= 15), None)
-        if separator is None and line.count(",") >= 15:
-            spaced = line.split()
-            separator = None if len(spaced) > 15 and all(map(is_number, spaced)) else ","
-        cells = cells_of(line, separator)
-        numbers = [cell for cell in cells if is_number(cell)]
-        if len(numbers) < max(16, _filled(line, separator) / 2) or _is_numbering(numbers):
-            continue
-        named = (t for t in lines[:number][::-1] if _filled(t, separator) > len(numbers) / 2)
-        header = next(named, None)
-        names = cells_of(header.lstrip("# "), separator) if header else []
-        firsts = [cells_of(text, separator)[0] for text in lines[number:] if not is_blank(text)]
-        if is_square(len(numbers) - 2) and not names and _are_consecutive(firsts):
-            names = ["row"]
-        return Layout(separator, number, header, *_columns(cells, [n.lower() for n in names]))
-    raise UserError("has no rows of pixels: each row needs a number for every pixel")
+    separators = {n: _separator(line) for n, line in enumerate(lines) if not is_blank(line)}
+    rows = [n for n, separator in separators.items() if _is_row(lines[n], separator)]
+    if not rows:
+        raise UserError("has no rows of pixels: each row needs a number for every pixel")
+    # The layout comes from a row of the usual length, so that an odd first row is the one blamed.
+    widths = {n: len(cells_of(lines[n], separators[n])) for n in rows}
+    usual = max(multimode(widths.values()), key=lambda w: is_square(w) or is_square(w - 1))
+    typical = next(n for n in rows if widths[n] == usual)
+    separator, first = separators[typical], rows[0]
+    cells = cells_of(lines[typical], separator)
+    numbers = sum(map(is_number, cells))
+    above = [n for n in range(first) if _filled(lines[n], separator) > numbers / 2]
+    header = lines[above[-1]] if above else None
+    under_header = range(above[-1] + 1 if above else 0, first)
+    first = next((n for n in under_header if _is_cut_short(lines[n], separator)), first)
+
+    names = cells_of(header.lstrip("# "), separator) if header else []
+    firsts = [cells_of(text, separator)[0] for text in lines[first:] if not is_blank(text)]
+    if is_square(numbers - 2) and not names and _are_consecutive(firsts):
+        names = ["row"]
+    if len(names) == len(cells) - 1:  # R writes no name above its row names
+        names = ["", *names]
+    named = dict(enumerate(re.sub(r"[\s_]+", " ", name.lower()) for name in names))
+    columns, label = _columns(cells, named)
+    return Layout(separator, first, header, columns, label, [named.get(n, "") for n in columns])
+
+
+def _separator(line: str) -> str | None:
+    # With decimal commas there are commas as well as the true separator, so they come last.
+    separator = next((s for s in ";\t|" if line.count(s) >= 15), None)
+    if separator is None and line.count(",") >= 15:
+        spaced = line.split()
+        return None if len(spaced) > 15 and all(map(is_number, spaced)) else ","
+    return separator
+
+
+def _is_row(line: str, separator: str | None) -> bool:
+    cells = [*filter(None, cells_of(line, separator))]
+    numbers = [*filter(is_number, cells)]
+    return len(numbers) >= max(16, len(cells) / 2) and not _is_numbering(numbers)
+
+
+def _is_cut_short(line: str, separator: str | None) -> bool:
+    """Whether it is the beginning of a row, and no title. A lone year may well be a title."""
+    cells = [*filter(None, cells_of(line, separator))]
+    return bool(cells) and all(map(is_number, cells)) and (len(cells) > 1 or len(cells[0]) == 1)
 
 
 def _filled(line: str, separator: str | None) -> int:
@@ -75,10 +113,7 @@ def _are_consecutive(cells: list[str]) -> bool:
     return all(map(str.isdecimal, cells)) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
-def _columns(cells: list[str], names: list[str]) -> tuple[list[int], str]:
-    if len(names) == len(cells) - 1:  # R writes no name above its row names
-        names = ["", *names]
-    named = dict(enumerate(re.sub(r"[\s_]+", " ", name) for name in names))
+def _columns(cells: list[str], named: dict[int, str]) -> tuple[list[int], str]:
     filled = [n for n, cell in enumerate(cells) if cell or named.get(n)]
     span = range(filled[0], filled[-1] + 1)
     used = [n for n in span if n not in named or not _INDEX_NAME.fullmatch(named[n])]

@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
 
 from nnapp.errors import UserError
-from nnapp.network.arrays import Floats, Pixels
+from nnapp.network.arrays import Floats
 from nnapp.progress import Report
 from nnapp.storage.datasets.pixel_sets import (
     PixelSet,
     as_labels,
     as_pixels,
     check_rows,
-    is_unit_scale,
+    pixel_range,
 )
 from nnapp.storage.datasets.table_layout import Layout, cells_of, is_blank, is_number, layout_of
 from nnapp.training.examples import Examples
@@ -37,15 +38,14 @@ def read_table(path: Path, report: Report) -> PixelSet:
         layout = layout_of(opening)
         longest = max(map(len, opening[layout.first_line :]))
         check_rows(int(size / longest / 1.5), len(layout.columns))  # an early, cautious estimate
-        parts: list[tuple[Pixels, bool]] = []
+        parts: list[Any] = []
         ends, count, read = [], 0, 0
         for values, length in _chunks(chain(opening, lines), layout):
             count += len(values)
             check_rows(count, values.shape[1])
             ends.append(values[:, [0, 1, -2, -1]].astype(float))
-            inner = values[:, 1:-1]
-            unit_scale = is_unit_scale(inner)
-            parts.append((as_pixels(inner, unit_scale), unit_scale))
+            inner = values[:, 1:-1]  # their scale is not known yet, but 16 bits will hold them
+            parts.append(inner if inner.dtype == np.uint8 else inner.clip(-6e4, 6e4).astype("f2"))
             read += length
             report(min(read / size, 1))
     return _assembled(parts, np.concatenate(ends), layout)
@@ -61,7 +61,7 @@ def _chunks(lines: Iterator[str], layout: Layout) -> Iterator[tuple[Any, int]]:
     whole_numbers, width = True, 0
     while chunk := list(islice(rows, ROWS_AT_ONCE)):
         texts = [_with_decimal_points(line.replace("'", ""), layout.separator) for _, line in chunk]
-        width = width or _width(texts[0], layout)
+        width = width or mode(_width(text, layout) for text in texts)
         parse = partial(np.loadtxt, texts, delimiter=layout.separator, usecols=layout.columns,
                         quotechar='"', comments=None, ndmin=2)  # fmt: skip
         try:
@@ -106,24 +106,23 @@ def _fault(chunk: list[tuple[int, str]], layout: Layout) -> str:
     return f"line {number} does not have the same columns as the rest"
 
 
-def _assembled(parts: list[tuple[Pixels, bool]], ends: Floats, layout: Layout) -> PixelSet:
+def _assembled(parts: list[Any], ends: Floats, layout: Layout) -> PixelSet:
     """Join the chunks, now that the scale of the pixels and the place of the label are known."""
     place = _label_place(ends) if layout.label == "either" else layout.label
     before, after = int(place != "first"), int(place != "last")
     edges = ends[:, [0] * before + [-1] * after]
-    unit_scale = is_unit_scale(edges) and all(unit for _, unit in parts)
-    pixels = np.empty((len(ends), before + parts[0][0].shape[1] + after), np.uint8)
-    pixels[:, [0] * before + [-1] * after] = as_pixels(edges, unit_scale)
+    scale = pixel_range([*parts, edges])
+    pixels = np.empty((len(ends), before + parts[0].shape[1] + after), np.uint8)
+    pixels[:, [0] * before + [-1] * after] = as_pixels(edges, scale)
     stop = len(ends)
     while parts:
-        inner, unit = parts.pop()
-        if unit and not unit_scale:  # a very faint chunk of a 0..255 file
-            inner = inner // 128
-        pixels[stop - len(inner) : stop, before : pixels.shape[1] - after] = inner
+        inner = parts.pop()
+        pixels[stop - len(inner) : stop, before : pixels.shape[1] - after] = as_pixels(inner, scale)
         stop -= len(inner)
-    if place == "none":
-        return PixelSet(Examples(pixels, np.zeros(len(pixels), np.int8)), labelled=False)
-    return PixelSet(Examples(pixels, as_labels(ends[:, 0 if place == "first" else -1])))
+    labels, doubtful = ends[:, 0 if place == "first" else -1], layout.doubtful_name(place)
+    labelled = place != "none" and not (doubtful and not np.isin(labels, range(11)).all())
+    examples = Examples(pixels, as_labels(labels if labelled else np.zeros(len(labels))))
+    return PixelSet({"train": examples}, labelled, doubtful_column=doubtful)
 
 
 def _label_place(ends: Floats) -> str:

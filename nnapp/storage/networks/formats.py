@@ -1,11 +1,14 @@
 """Opening and saving a network, in whichever format its file name says."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import count, pairwise
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -37,26 +40,31 @@ def load_model(source: str | Path = BUILT_IN_NETWORKS[0]) -> Model:
             raise UserError(f"is not a network that can be opened: use {', '.join(READABLE)}")
         if _holds_data(path):
             raise UserError("is not a network: it has no weights, and may be a data set")
-        model: Model = import_module(f"nnapp.storage.networks.{FORMATS[path.suffix.lower()]}").read(
-            path
-        )
+        model: Model = _module(path).read(path)
         return replace(model, network=_checked(model.network))
+
+
+@cache
+def built_in(name: str) -> Model:
+    return load_model(name)
 
 
 def save_model(model: Model, path: Path) -> None:
     check_destination(path, model.network)
     with writing(path) as file:
-        import_module(f"nnapp.storage.networks.{FORMATS[path.suffix.lower()]}").write(model, file)
+        _module(path).write(model, file)
 
 
-def save_taught(model: Model) -> Path:
-    """Keep a network in the user's folder, under a name that no other has."""
-    name = re.sub(r"[^\w ,.+-]+", "_", model.name)[:80]
+def taught_path(name: str, taken: Collection[str]) -> Path:
+    """A place in the user's folder that no other network has, or is about to have."""
+    name = re.sub(r"[^\w ,.+-]+", "_", name)[:80]
     paths = (home("networks", f"{name}{f' {n}' * (n > 1)}.npz") for n in count(1))
-    path = next(path for path in paths if not path.exists())
+    return next(path for path in paths if not path.exists() and str(path) not in taken)
+
+
+def save_taught(model: Model, path: Path) -> None:
     make_folder(path.parent)
     save_model(model, path)
-    return path
 
 
 def taught_paths() -> list[Path]:
@@ -72,6 +80,8 @@ def check_destination(path: Path, network: Network) -> None:
         raise FileError(path, "is a built-in network, and those are never overwritten")
     if _holds_data(path):
         raise FileError(path, "is a data set, which a network is never saved over")
+    if path.exists() and not path.is_dir() and not _may_replace(path):
+        raise FileError(path, "is not a network, so a network is never saved over it")
     others = sorted(set(network.functions) - {"sigmoid"})
     if others and suffix in (".json", ".mat"):
         raise FileError(
@@ -82,6 +92,27 @@ def check_destination(path: Path, network: Network) -> None:
     if suffix == ".onnx" and not find_spec("onnx"):
         raise FileError(path, "writing ONNX needs the onnx package: pip install onnx")
     check_writable(path)
+
+
+def _may_replace(path: Path) -> bool:
+    """Only an empty file, or a network that this version understands."""
+    try:
+        if not path.is_file() or not path.stat().st_size:
+            return path.is_file()
+        if path.suffix.lower() == ".onnx":
+            with reading(path, "a network", limits.NETWORK_FILE_BYTES):
+                return find_spec("onnx") is None or _module(path).is_network(path)
+        if path.suffix.lower() == ".json":  # reading all its numbers would take seconds
+            with reading(path, "a network", limits.NETWORK_FILE_BYTES):
+                return bool(_module(path).is_network(path))
+        load_model(path)
+    except UserError:
+        return False
+    return True
+
+
+def _module(path: Path) -> ModuleType:
+    return import_module(f"nnapp.storage.networks.{FORMATS[path.suffix.lower()]}")
 
 
 def _holds_data(path: Path) -> bool:
@@ -123,7 +154,7 @@ def _checked(network: Network) -> Network:
         )
     for name in ("activation", "output"):
         if not SPECS[name].allows(getattr(network, name)):
-            raise UserError(f"its {name} {SPECS[name].rule}")
+            raise UserError(f"has the {name} {getattr(network, name)!r}, which {SPECS[name].rule}")
     if network.threshold is not None and not 0 <= network.threshold <= 1:
         raise UserError("its threshold is not between 0 and 1")
     with np.errstate(all="ignore"):

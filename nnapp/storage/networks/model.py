@@ -1,11 +1,18 @@
 """A network together with what is known of its past."""
 
+from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from nnapp.network.network import Network
+from nnapp.training.holdout import DataRecord
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import Epoch, EpochMetrics, best
+from nnapp.training.trainer import EpochMetrics
+
+HISTORY = "digit_lab"  # its name in other people's formats, whose readers pass over it
+_FINGERPRINTS = ("learnt", "validation", "test")
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,41 +21,36 @@ class Model:
     network: Network
     settings: Settings | None = None
     curve: tuple[EpochMetrics, ...] = ()  # ends at the epoch that `network` comes from
+    record: DataRecord | None = None  # None if nobody knows what it has learnt
 
 
-class BestEpoch:
-    """Follows a run, and holds on to the networks that it may end with."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.curve: list[EpochMetrics] = []
-        self.best: Epoch
-        self.last: Epoch
-
-    def add(self, epoch: Epoch) -> None:
-        if not self.curve or best([self.best.metrics, epoch.metrics]) is epoch.metrics:
-            self.best = epoch
-        self.last = epoch
-        self.curve.append(epoch.metrics)
-
-    def model(self) -> Model:
-        """The last epoch's network or, with early stopping, the best by validation."""
-        chosen = self.best if self.settings.early_stopping else self.last
-        curve = tuple(self.curve[: chosen.metrics.epoch + 1])
-        return Model("trained", chosen.network, self.settings, curve)
+def metrics_from(stored: dict[str, Any]) -> EpochMetrics:
+    values: dict[str, Any] = {k: float(v) for k, v in stored.items() if k != "gradient_sizes"}
+    sizes = tuple(map(float, stored["gradient_sizes"]))
+    return EpochMetrics(**{**values, "epoch": int(stored["epoch"])}, gradient_sizes=sizes)
 
 
-def metrics_from(record: dict[str, Any]) -> EpochMetrics:
-    values: dict[str, Any] = {k: float(v) for k, v in record.items() if k != "gradient_sizes"}
-    sizes = tuple(map(float, record["gradient_sizes"]))
-    return EpochMetrics(**{**values, "epoch": int(record["epoch"])}, gradient_sizes=sizes)
+def stored_record(record: DataRecord) -> dict[str, Any]:
+    packed = {n: b64encode(getattr(record, n).astype("<u4")).decode() for n in _FINGERPRINTS}
+    return {**packed, "mnist_learnt": record.mnist_learnt, "digest": record.digest}
+
+
+def record_from(stored: dict[str, Any]) -> DataRecord:
+    learnt, validation, test = (np.frombuffer(b64decode(stored[n]), "<u4") for n in _FINGERPRINTS)
+    return DataRecord(learnt, validation, test, int(stored["mnist_learnt"]), int(stored["digest"]))
 
 
 def history_of(model: Model) -> dict[str, Any]:
-    settings = asdict(model.settings) if model.settings else None
-    return {"settings": settings, "curve": [asdict(figures) for figures in model.curve]}
+    return {
+        "settings": model.settings and asdict(model.settings),
+        "curve": [vars(metrics) for metrics in model.curve],
+        "data": model.record and stored_record(model.record),
+    }
 
 
-def with_history(name: str, network: Network, record: dict[str, Any]) -> Model:
-    settings = Settings(**record["settings"]) if record["settings"] else None
-    return Model(name, network, settings, tuple(map(metrics_from, record["curve"])))
+def with_history(name: str, network: Network, history: dict[str, Any]) -> Model:
+    settings = Settings(**history["settings"]) if history.get("settings") else None
+    record = record_from(history["data"]) if history.get("data") else None
+    return Model(
+        name, network, settings, tuple(map(metrics_from, history.get("curve", ()))), record
+    )

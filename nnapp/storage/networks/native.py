@@ -11,7 +11,7 @@ from nnapp.storage import limits
 from nnapp.storage.files import check_version, read_npz
 from nnapp.storage.networks.model import Model, history_of, with_history
 
-VERSION = 1
+VERSION = 2
 
 
 def read(path: Path) -> Model:

@@ -1,14 +1,19 @@
 """Writing a network as ONNX: "pixels" (batch, inputs), from 0 to 1, in; "outputs" out."""
 
+from pathlib import Path
 from typing import IO
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper, load_model_from_string, numpy_helper
 
 from nnapp.storage.networks.model import Model
 
 # Old enough for any runtime still in use.
 OPSET, IR_VERSION = 13, 7
+
+
+def is_network(path: Path) -> bool:
+    return bool(load_model_from_string(path.read_bytes()).graph.node)
 
 
 def write(model: Model, file: IO[bytes]) -> None:

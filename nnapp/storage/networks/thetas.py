@@ -3,30 +3,35 @@
 There, pixels are counted down the columns, and the outputs stand for 1, 2, ..., 9, 0.
 """
 
+import json
 from itertools import count, takewhile
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
 from nnapp.network.network import Network
 from nnapp.storage import limits
 from nnapp.storage.matlab import matrices
-from nnapp.storage.networks.model import Model
+from nnapp.storage.networks.model import HISTORY, Model, history_of, with_history
 
 
 def read(path: Path) -> Model:
-    found = matrices(path, limits.NETWORK_UNPACKED_BYTES)
+    found = matrices(path, rf"theta\d+|{HISTORY}", limits.NETWORK_UNPACKED_BYTES)
     names = list(takewhile(found.__contains__, (f"theta{n}" for n in count(1))))
     network = Network([np.array(found[name], float) for name in names])
-    return Model(path.stem, _renumbered(network, 1))
+    history = json.loads(found[HISTORY].tobytes()) if HISTORY in found else {}
+    return with_history(path.stem, _renumbered(network, 1), history)
 
 
 def write(model: Model, file: IO[bytes]) -> None:
     from scipy.io import savemat
 
     thetas = _renumbered(model.network.copy(np.float64), -1).thetas
-    savemat(file, {f"Theta{n}": theta for n, theta in enumerate(thetas, 1)})
+    variables: dict[str, Any] = {f"Theta{n}": theta for n, theta in enumerate(thetas, 1)}
+    if model.settings or model.record:
+        variables[HISTORY] = np.frombuffer(json.dumps(history_of(model)).encode(), np.uint8)
+    savemat(file, variables)
 
 
 def _renumbered(network: Network, shift: int) -> Network:

@@ -3,6 +3,7 @@
 import os
 import time
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -17,3 +18,8 @@ def home(*parts: str) -> Path:
 def new_name() -> str:
     """A name that sorts by age, and that no other window will pick."""
     return f"{time.time_ns():020}-{uuid.uuid4().hex[:6]}"
+
+
+def drafts_at_home() -> Iterator[Path]:
+    for folders in ("", "networks/", "my-digits/", "runs/", "runs/*/"):
+        yield from home().glob(f"{folders}.*.part")

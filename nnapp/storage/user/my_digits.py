@@ -1,40 +1,81 @@
-"""The user's own drawings, each in a file by itself, so that two windows never collide."""
+"""The user's own drawings. They share one drawings file, so that any change is a single write."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nnapp.errors import UserError
-from nnapp.storage.datasets.drawings import Drawing, drawing_line, read_drawings
-from nnapp.storage.files import FileError, make_folder, write_text
-from nnapp.storage.user.home import home, new_name
+from nnapp.progress import Report, silent
+from nnapp.storage.datasets.drawings import (
+    Drawing,
+    drawing_line,
+    parse_drawings,
+    read_drawings,
+    strokes_text,
+)
+from nnapp.storage.files import make_folder, write_text
+from nnapp.storage.user.home import home
+
+
+@dataclass(frozen=True)
+class StoredDrawing:
+    drawing: Drawing
+    strokes: str  # as they stand in the file
+
+    @classmethod
+    def of(cls, drawing: Drawing) -> "StoredDrawing":
+        return cls(drawing, strokes_text(drawing.strokes))
+
+
+@dataclass
+class Found:
+    drawings: dict[str, StoredDrawing] = field(default_factory=dict)  # by id
+    whole: list[Path] = field(default_factory=list)  # files whose every drawing is among them
+    damaged: list[Path] = field(default_factory=list)  # files that gave only some
+    problems: list[str] = field(default_factory=list)
 
 
 def folder() -> Path:
     return home("my-digits")
 
 
-def load_all() -> tuple[dict[str, Drawing], list[str]]:
-    """The drawings by name, oldest first, and a line about each file that would not open."""
-    drawings, problems = {}, []
+def load_all(report: Report = silent) -> Found:
+    """Every file in the folder. If a drawing is in two, the later file's counts."""
+    found = Found()
     for path in sorted(folder().glob("*.jsonl")):
         try:
-            found = read_drawings(path)
-            if len(found) > 1:
-                raise FileError(path, "holds several drawings: open it as a data set instead")
-            drawings[path.stem] = found[0]
+            drawings = read_drawings(path, report)
+            found.whole.append(path)
         except UserError as error:
-            problems.append(str(error))
-    return drawings, problems
+            found.problems.append(str(error))
+            drawings = _whole_lines(path)
+            found.damaged += [path] if drawings else []
+        for number, drawing in enumerate(drawings):
+            report(0)
+            name = drawing.id if drawing.id.count("-") else f"{path.stem}-{number:07}"
+            found.drawings[name] = StoredDrawing.of(replace(drawing, id=name))
+    return found
 
 
-def save(drawing: Drawing, name: str | None = None) -> str:
-    name = name or new_name()
-    write_text(make_folder(folder()) / f"{name}.jsonl", drawing_line(drawing))
-    return name
+def save_all(drawings: Iterable[StoredDrawing], name: str, replacing: Found) -> None:
+    """Write one file. Only then are the files that the drawings came from put away."""
+    path = make_folder(folder()) / f"{name}.jsonl"
+    text = "".join(drawing_line(stored.drawing, stored.strokes) for stored in drawings)
+    if text:
+        write_text(path, text)
+    for old in [*replacing.whole, *[path] * (not text)]:
+        with suppress(OSError):
+            old.unlink()
+    for old in replacing.damaged:
+        with suppress(OSError):
+            old.rename(old.with_suffix(".damaged"))
 
 
-def delete(name: str) -> None:
-    path = folder() / f"{name}.jsonl"
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise FileError(path, f"could not be deleted: {error.strerror}") from error
+def _whole_lines(path: Path) -> list[Drawing]:
+    drawings = []
+    with suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+        for line in file:
+            with suppress(UserError, ValueError, RecursionError):
+                drawings += parse_drawings(line)
+    return drawings

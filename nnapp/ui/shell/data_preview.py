@@ -1,121 +1,111 @@
-"""A look at a data set before it is used, so that a transposed or inverted one is seen at once."""
+"""A look at a data set before it is used, with whatever was changed or left out."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QGridLayout, QProgressBar, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from nnapp.experiments.data import as_pixel_set
-from nnapp.experiments.evaluating import Tally, tally
-from nnapp.storage.datasets.loading import Sample, load_data
-from nnapp.storage.datasets.pixel_sets import PixelSet
+from nnapp.state.datasets import DataInspection
+from nnapp.state.input import ReadyPixels
+from nnapp.state.training import DataChoice
 from nnapp.training.examples import NOT_A_DIGIT, Examples
-from nnapp.ui.state import ReadyPixels, State
-from nnapp.ui.tasks import Line, Task
+from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import GAP, STRETCH, Label, button, column, note, primary, row
+from nnapp.ui.widgets.controls import (
+    GAP,
+    STRETCH,
+    Label,
+    button,
+    check_box,
+    column,
+    note,
+    primary,
+    row,
+    say,
+)
 from nnapp.ui.widgets.gallery import Gallery
-from nnapp.ui.widgets.painted import CENTRE
+from nnapp.wording import listed
 
 SHOWN = 200
 
 
-@dataclass(frozen=True)
-class _Loaded:
-    content: PixelSet | list[Sample]
-    pixels: PixelSet
-
-
 class DataPreview(QDialog):
-    train_wanted = Signal(object)
+    train_wanted = Signal(object)  # a DataChoice
 
     def __init__(self, parent: QWidget, state: State, path: Path) -> None:
         super().__init__(parent)
-        self._state, self._path = state, path
-        self._loaded: _Loaded | None = None
+        self._state = state
         self._shown: Examples | None = None
         self.setWindowTitle("Data set")
-        self.summary, self.verdict = Label(f"Opening {path.name}…", wrap=True), Label(wrap=True)
-        self._progress = QProgressBar(textVisible=False)
-        self._counts = QGridLayout()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.summary, self.notes, self.verdict = (Label(wrap=True) for _ in range(3))
+        self._counts, self._progress = note(), QProgressBar(textVisible=False)
         self.gallery = Gallery("Sample", "Click an image to send it to the Draw tab.", 48)
         self.gallery.chosen.connect(self._send)
+        tip = "Leave the digits as they are in the file, and do not make them like MNIST's."
+        self.as_stored = check_box("As stored", tip, self._open)
         self.score = button("Score the network in use", "Count how many it reads.", self._score)
         self.train = primary(button("Train on this", "Use it on the Train tab.", self._train))
         self._close = button("Cancel", "Close this, and stop any work on it.", self.reject)
-        about = note("Digits should be upright, with ink on a plain background as on the canvas.")
-        buttons = row(self.score, STRETCH, self._close, self.train)
-        self.setLayout(column(self.summary, self._counts, self.gallery, about, self.verdict,
+        buttons = row(self.score, self.as_stored, STRETCH, self._close, self.train)
+        self.setLayout(column(self.summary, self._counts, self.gallery, self.notes, self.verdict,
                               self._progress, buttons, grow=self.gallery, margin=GAP + 4))  # fmt: skip
         self.resize(680, 520)
-        self.task = Task(self)
-        self.task.progressed.connect(lambda done: self._progress.setValue(int(100 * done)))
-        self.task.done.connect(self._done)
-        self.task.failed.connect(self._failed)
-        self.task.ended.connect(self._enable)
-        self.finished.connect(self._dispose)
-        self.task.start(self._load)
-        self._enable()
+        self._data = DataInspection(
+            path, state.workers, self._show, lambda done: self._progress.setValue(int(100 * done))
+        )
+        self.finished.connect(lambda: self._data.close())
+        self._open()
 
-    def _load(self, line: Line) -> _Loaded:
-        content = load_data(self._path, line.report)
-        return _Loaded(content, as_pixel_set(content, line.report))
+    def _open(self) -> None:
+        self._data.open(self.as_stored.isChecked(), lambda message: self.reject())
 
-    def _done(self, result: _Loaded | Tally) -> None:
-        if isinstance(result, Tally):
-            self.verdict.setText(f"{self._state.model.name} gets {result}. {result.remark}")
-            return
-        self._loaded, pixels = result, result.pixels
-        digits, side = pixels.digits, pixels.digits.side
-        more = f", and {len(pixels.test):,} for testing" if pixels.test else ""
-        more += "" if pixels.labelled else ", with no labels"
-        self.summary.setText(f"{self._path.name}: {len(digits):,} images of {side}×{side}{more}.")
-        shown = self._shown = digits[:: max(len(digits) // SHOWN, 1)][:SHOWN]
-
-        def caption(number: int) -> str:
-            label = shown.labels[number]
-            return "" if not pixels.labelled else "none" if label == NOT_A_DIGIT else str(label)
-
-        self.gallery.fill(len(shown), lambda n: theme.ink_image(shown.image(n)), caption)
-        counts = np.roll(np.bincount(digits.labels + 1, minlength=11), -1)
-        for place, count in enumerate(counts[: 10 + bool(counts[10])] if pixels.labelled else []):
-            name = Label(str(place) if place < 10 else "none", bold=True)
-            self._counts.addWidget(name, 0, place, CENTRE)
-            self._counts.addWidget(Label(f"{count:,}"), 1, place, CENTRE)
-
-    def _failed(self, message: str) -> None:
-        self._state.went_wrong.emit(message)
-        self.reject()
-
-    def _enable(self) -> None:
-        ready = bool(self._loaded and self._loaded.pixels.labelled) and not self.task.busy
+    def _show(self) -> None:
+        data, opened = self._data, self._data.opened
+        ready = bool(opened and opened.pixels.labelled) and not data.job.busy
         self.score.setEnabled(ready)
         self.train.setEnabled(ready)
-        self._progress.setVisible(self.task.busy)
-        self._close.setText("Cancel" if self.task.busy else "Close")
+        self.as_stored.setVisible(data.can_be_corrected)
+        self._progress.setVisible(data.job.busy)
+        self._close.setText("Cancel" if data.job.busy else "Close")
+        notes = opened.pixels.notes if opened else ()
+        say(self.notes, " ".join(notes))
+        name, tally = data.score or ("", None)
+        more = [text for text in tally.notes if text not in notes] if tally else []
+        say(self.verdict, " ".join([f"{name} gets {tally}.", *more]) if tally else "")
+        if not opened:
+            self.summary.setText(f"Opening {data.path.name}…")
+            return
+        pixels, main = opened.pixels, opened.pixels.main
+        sizes = [f"{len(main):,} images of {main.side}×{main.side}"]
+        sizes += [f"{len(some):,} in its {part} part" for part, some in pixels.parts.items()
+                  if some is not main]  # fmt: skip
+        unlabelled = "" if pixels.labelled else ", with no labels"
+        self.summary.setText(f"{data.path.name}: {listed(sizes)}{unlabelled}.")
+        shown = self._shown = main[:: max(len(main) // SHOWN, 1)][:SHOWN]
+        self.gallery.fill(len(shown), lambda n: theme.ink_image(shown.image(n)),
+                          lambda n: _name(shown.labels[n]) * pixels.labelled)  # fmt: skip
+        counts = zip(*np.unique(main.labels, return_counts=True), strict=True)
+        each = "   ".join(f"{_name(label)}:\N{NO-BREAK SPACE}{count:,}" for label, count in counts)
+        say(self._counts, each * pixels.labelled)
 
     def _score(self) -> None:
-        if loaded := self._loaded:
-            network = self._state.model.network
-            self.task.start(lambda line: tally(network, loaded.content, line.report))
-            self._enable()
+        self._data.score_with(self._state.network.model)
 
     def _train(self) -> None:
-        self.train_wanted.emit(self._path)
-        self.accept()
+        if opened := self._data.opened:
+            self.train_wanted.emit(DataChoice(str(self._data.path.resolve()), opened.as_stored))
+            self.accept()
 
     def _send(self, number: int) -> None:
-        if self._shown:
-            self._state.show(ReadyPixels(self._shown.image(number), f"From {self._path.name}"))
+        if self._shown and (opened := self._data.opened):
+            source = f"From {self._data.path.name}"
+            self._state.input.show(
+                ReadyPixels.of(self._shown, number, source, opened.pixels.labelled)
+            )
             self._state.draw_wanted.emit()
 
-    def _dispose(self) -> None:
-        """Deleting the dialog must wait until its worker has let go of it."""
-        self._loaded = None
-        if self.task.busy:
-            self.task.ended.connect(self.deleteLater)
-            self.task.stop()
-        else:
-            self.deleteLater()
+
+def _name(label: int) -> str:
+    return "none" if label == NOT_A_DIGIT else str(label)

@@ -1,6 +1,9 @@
 """Opening, dropping, pasting and saving. Each file goes to whatever understands it."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,13 +11,14 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from nnapp.experiments.evaluating import writing_in_picture
+from nnapp.state.input import Picture
+from nnapp.state.jobs import JobHandle
+from nnapp.state.messages import Topic
+from nnapp.state.networks import Choice
 from nnapp.storage.kinds import DRAWINGS_SUFFIXES, PICTURE_SUFFIXES, TABLE_SUFFIXES, kind_of
-from nnapp.storage.networks.formats import READABLE, caveat, save_model
+from nnapp.storage.networks.formats import READABLE
 from nnapp.ui.shell.data_preview import DataPreview
-from nnapp.ui.shell.picker import Picker
-from nnapp.ui.state import Picture, State
-from nnapp.ui.tasks import Line, Saving, Task
+from nnapp.ui.shell.state import State
 from nnapp.ui.widgets.dialogs import ask_to_open, ask_to_save
 
 if TYPE_CHECKING:
@@ -32,15 +36,10 @@ _NETWORK_FORMATS = ["Digit Lab (*.npz)", "Nielsen's network2 (*.json)", "MATLAB 
 class Files(QObject):
     train_wanted = Signal(object)
 
-    def __init__(self, window: QWidget, state: State, picker: Picker) -> None:
+    def __init__(self, window: QWidget, state: State) -> None:
         super().__init__(window)
-        self._window, self._state, self._picker = window, state, picker
-        self.opening = Task(self)
-        self.opening.done.connect(self._opened)
-        self.opening.failed.connect(state.went_wrong)
-        self.saving = Saving(self)
-        self.saving.done.connect(lambda message: state.told.emit(message))
-        self.saving.failed.connect(state.went_wrong)
+        self._window, self._state = window, state
+        self._opening = state.workers.job(Topic.OPENING)
 
     def ask_for_file(self) -> None:
         kinds = [f"{name} (*{' *'.join(suffixes)})" for name, suffixes in _KINDS.items()]
@@ -49,59 +48,59 @@ class Files(QObject):
     def ask_for_folder(self) -> None:
         ask_to_open(self._window, "Open a folder of data", None, self.open)
 
-    def ask_to_save(self) -> None:
-        name = re.sub(r"[^\w+-]+", "-", self._state.model.name).strip("-")[:80] or "network"
-        ask_to_save(self._window, "Save the network in use", name, _NETWORK_FORMATS, self.save)
+    def ask_to_save(self, choice: Choice) -> None:
+        """What is saved is `choice`, whatever has come into use by the time a file is named."""
+        name = re.sub(r"[^\w+-]+", "-", choice.name).strip("-")[:80] or "network"
+        save = partial(self._state.network.save, choice)
+        ask_to_save(self._window, f"Save “{choice.name}”", name, _NETWORK_FORMATS, save)
 
-    def open(self, path: Path) -> None:
-        def work(line: Line) -> Picture | tuple[str, Path]:
+    def open(self, path: Path, page: int = 0) -> None:
+        def work(handle: JobHandle) -> Picture | tuple[str, Path]:
             if (kind := kind_of(path)) != "picture":
                 return kind, path
-            from nnapp.storage.pictures import open_picture
+            from nnapp.storage.pictures import open_picture, page_numbers
 
-            return _read(open_picture(path), path)
+            numbers = page_numbers(path)
+            shown = min(page, len(numbers) - 1)
+            picture = Picture.read(open_picture(path, numbers[shown]), path, handle.report)
+            return replace(picture, page=shown, pages=len(numbers))
 
-        self._state.noticed.emit(f"Opening {path.name}…")
-        self.opening.start(work)
+        self._start(f"Opening {path.name}…", work)
 
     def take(self, offer: QMimeData | None) -> None:
         """Whatever was dropped or pasted."""
-        offer = offer or QMimeData()
-        files = [url.toLocalFile() for url in offer.urls() if url.isLocalFile()]
-        if files:
-            self.open(Path(files[0]))
+        offer, messages = offer or QMimeData(), self._state.messages
+        files = [Path(url.toLocalFile()) for url in offer.urls() if url.isLocalFile()]
+        if len(files) > 1:
+            messages.problem(
+                Topic.OPENING, f"That is {len(files):,} files. Open one, or their folder."
+            )
+        elif files:
+            self.open(files[0])
         elif offer.hasImage() and not (image := QImage(offer.imageData())).isNull():
-            self.opening.start(lambda line: _read(_to_pillow(image), Path("The picture")))
+            self._start(
+                "Reading the picture…",
+                lambda handle: Picture.read(_to_pillow(image), Path("The picture"), handle.report),
+            )
         else:
-            self._state.went_wrong.emit("There is no picture or file to take. Copy one first.")
+            messages.problem(Topic.OPENING, "There is no picture or file to take. Copy one first.")
 
-    def save(self, path: Path) -> None:
-        model = self._state.model
-
-        def work(line: Line) -> str:
-            save_model(model, path)
-            return f"Saved {path.name}. {caveat(model.network, path)}"
-
-        self.saving.start(work)
+    def _start(self, news: str, work: Callable[[JobHandle], Picture | tuple[str, Path]]) -> None:
+        notice = self._state.messages.notice
+        notice(news)
+        self._state.messages.withdraw(Topic.OPENING)
+        self._opening.start(work, self._opened, ended=lambda: notice(""))
 
     def _opened(self, result: Picture | tuple[str, Path]) -> None:
-        self._state.noticed.emit("")
         if isinstance(result, Picture):
-            self._state.show(result)
+            self._state.input.show(result)
             self._state.draw_wanted.emit()
         elif result[0] == "network":
-            self._picker.open(str(result[1].resolve()))
+            self._state.network.open(str(result[1].resolve()))
         else:
             preview = DataPreview(self._window, self._state, result[1])
             preview.train_wanted.connect(self.train_wanted)
             preview.show()
-
-
-def _read(picture: "Image.Image", source: Path) -> Picture:
-    writing = writing_in_picture(picture, source)
-    writing.images()  # here, so that the window has only to show them
-    image = QImage(picture.tobytes(), *picture.size, 3 * picture.width, QImage.Format.Format_RGB888)
-    return Picture(image.convertToFormat(QImage.Format.Format_RGB32), writing)
 
 
 def _to_pillow(image: QImage) -> "Image.Image":

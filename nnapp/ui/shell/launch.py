@@ -4,10 +4,11 @@ import ctypes
 import gc
 import os
 import re
-import signal
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING
 
 from nnapp.errors import UserError
@@ -21,16 +22,27 @@ _NO_SCREEN = (
 )
 
 
-def launch() -> int:
+def launch(on_stop_signal: Callable[[Callable[[int, FrameType | None], object]], object]) -> int:
     application = make_application()
+    from nnapp.ui.shell.instance import SingleInstance
+
+    instance = SingleInstance()
+    if not instance.claim():
+        print("Digit Lab is already open, and has come to the front.", file=sys.stderr)
+        return 0
     from nnapp.ui.shell.crashes import report_crashes
     from nnapp.ui.shell.window import Window
 
     window = Window()
     report_crashes(window)
-    signal.signal(signal.SIGINT, lambda number, frame: window.close() and application.quit())
+    on_stop_signal(lambda number, frame: window.close_soon())
     window.show()
-    return application.exec()
+    instance.answer_with(window.come_forward)
+    status = application.exec()
+    instance.release()
+    if not window.workers_ended:  # all is stored, and Python must not be dismantled around them
+        os._exit(status)
+    return status
 
 
 def make_application() -> "QApplication":

@@ -7,7 +7,8 @@ from importlib import import_module
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from nnapp.ui.tasks import Line, Task
+from nnapp.state.jobs import JobHandle
+from nnapp.ui.shell.state import State
 
 _SLOW_IMPORTS = (
     "pyqtgraph",
@@ -21,11 +22,15 @@ _SLOW_IMPORTS = (
 
 
 class WarmUp(QObject):
-    def __init__(self, parent: QObject, pieces: list[Callable[[], object]]) -> None:
-        super().__init__(parent)
-        self._importing = Task(self)
+    def __init__(self, state: State, pieces: list[Callable[[], object]]) -> None:
+        super().__init__(state)
+        self._importing = state.workers.job()
         # Freezing what exists by then spares the garbage collector from ever walking through it.
-        self._pieces = [lambda: self._importing.start(_import_all), *pieces, gc.freeze]
+        self._pieces = [
+            lambda: self._importing.start(_import_all, lambda _: None),
+            *pieces,
+            gc.freeze,
+        ]
         self._timer = QTimer(self, interval=120)
         self._timer.timeout.connect(self._next)
         self._timer.start()
@@ -44,7 +49,7 @@ class WarmUp(QObject):
             self._pieces.pop(0)()
 
 
-def _import_all(line: Line) -> None:
+def _import_all(handle: JobHandle) -> None:
     for name in _SLOW_IMPORTS:
-        line.report(name)
+        handle.report(name)
         import_module(name)

@@ -1,8 +1,11 @@
 """The drawing surface. It shows the shared sketch, or the picture or digit that stands in for it."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QHideEvent,
+    QImage,
     QMouseEvent,
     QPainter,
     QPainterPath,
@@ -14,11 +17,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy
 
 from nnapp.handwriting.ink import Box
-from nnapp.handwriting.sketch import PAGE, PEN_WIDTH
+from nnapp.handwriting.sketch import PAGE, PEN_WIDTH, Sketch
 from nnapp.network.arrays import Floats
-from nnapp.ui.state import Picture, ReadyPixels, State
+from nnapp.state.input import Picture, ReadyPixels
+from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.painted import CENTRE, Painted
+
+DRAG_PIXELS = 10
 
 
 class Canvas(Painted):
@@ -28,53 +34,54 @@ class Canvas(Painted):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.erasing = False
-        self._state, self._hint = state, hint
-        self._drawing, self._eraser_at = False, (0.0, 0.0)
+        self._input, self._hint = state.input, hint
+        self._pressed_at: QPointF | None = None  # on a picture, until the pen has moved
+        self._eraser_at = (0.0, 0.0)
         self._view = QTransform()  # from the ink's units to the widget's
         self._ink: QPixmap | None = None  # what has been painted so far; None when out of date
         # Every movement is inked, but those that arrive together are read together.
         self._reader = QTimer(self, singleShot=True, interval=0)
-        self._reader.timeout.connect(state.pen_moved)
+        self._reader.timeout.connect(lambda: state.input.read_ink())
         state.input_changed.connect(self._input_changed)
         state.reading_changed.connect(lambda: self.update())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        state = self._state
-        if self._drawing:
+        if self._input.pen_is_down:
             return
         if self._is_erasing(event):
-            self._eraser_at = self._point(event)
+            self._eraser_at = self._point(event.position())
             self.mouseMoveEvent(event)
-        elif isinstance(state.given, Picture) and (hit := self._mark_at(event)) is not None:
-            state.select(hit)
-        elif event.button() == Qt.MouseButton.LeftButton:
-            if state.given:
-                state.clear()
-            self._painted_ink()
-            area = self._view.inverted()[0].mapRect(QRectF(self.rect()))
-            state.page = Box(area.left(), area.top(), area.right(), area.bottom())
-            self._drawing = True
-            state.sketch.begin(*self._point(event))
-            self._paint_latest()
+        elif event.button() != Qt.MouseButton.LeftButton:
+            return
+        elif isinstance(self._input.content, Sketch):
+            self._press_pen(event.position())
+        elif (hit := self._mark_at(event)) is not None:
+            self._input.select(hit)
+        else:  # a click leaves a picture alone, and only a real stroke takes its place
+            self._pressed_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        state = self._state
-        if self._drawing:
-            state.sketch.extend(*self._point(event))
+        start = self._pressed_at
+        if start is not None and (event.position() - start).manhattanLength() > DRAG_PIXELS:
+            self._pressed_at = None
+            self._press_pen(start)
+        if self._input.pen_is_down:
+            self._input.move_pen(self._point(event.position()))
             self._paint_latest()
         elif self._is_erasing(event):
-            start, self._eraser_at = self._eraser_at, self._point(event)
-            if state.sketch.erase_along(start, self._eraser_at):
-                state.sketch_changed()
+            before, self._eraser_at = self._eraser_at, self._point(event.position())
+            self._input.erase_along(before, self._eraser_at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._drawing and event.button() == Qt.MouseButton.LeftButton:
-            if self._point(event) != tuple(self._state.sketch.pieces[-1].strokes[0][-1]):
+        self._pressed_at = None
+        if self._input.pen_is_down and event.button() == Qt.MouseButton.LeftButton:
+            last = tuple(self._input.sketch.pieces[-1].strokes[0][-1])
+            if self._point(event.position()) != last:
                 self.mouseMoveEvent(event)
             self._lift()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._drawing:
+        if self._input.pen_is_down:
             self._lift()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -85,13 +92,12 @@ class Canvas(Painted):
             self._ink = None
 
     def draw(self, painter: QPainter) -> None:
-        state = self._state
         self.draw_card(painter)
         painter.drawPixmap(0, 0, self._painted_ink())
-        if not (state.given or state.sketch.pieces):
+        if self._input.is_empty:
             painter.setPen(theme.muted())
             painter.drawText(self.rect(), CENTRE | Qt.TextFlag.TextWordWrap, self._hint)
-        marks = state.writing.marks
+        marks = self._input.writing.marks
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(marks) < 20)
         plain, chosen = (
@@ -99,40 +105,52 @@ class Canvas(Painted):
             QPen(theme.accent(), 2),
         )
         for number in range(len(marks)):
-            painter.setPen(chosen if number == state.selected and len(marks) > 1 else plain)
+            painter.setPen(chosen if number == self._input.selected and len(marks) > 1 else plain)
             painter.drawRoundedRect(self._box(number), 4, 4)
+
+    def _press_pen(self, position: QPointF) -> None:
+        if not isinstance(self._input.content, Sketch):
+            self._look_at(Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2), 1)
+            self._ink = None
+        else:
+            self._painted_ink()
+        area = self._view.inverted()[0].mapRect(QRectF(self.rect()))
+        page = Box(area.left(), area.top(), area.right(), area.bottom())
+        self._input.press_pen(self._point(position), page)
+        self._paint_latest()
 
     def _lift(self) -> None:
         self._paint_latest(lifted=True)
-        ink = self._ink
-        self._state.sketch_changed()
-        self._ink = ink  # ours is up to date, and the view should not jump under the pen
+        ink, size = self._ink, self.size()
+        self._input.lift_pen()
+        # Ours is up to date, and the view should not jump under the pen.
+        self._ink = ink if size == self.size() else None
 
     def _input_changed(self) -> None:
         self._reader.stop()
-        self._ink, self._drawing = None, False
+        self._ink = None
         self.update()
 
     def _is_erasing(self, event: QMouseEvent) -> bool:
         buttons = event.buttons()
         return bool(buttons & Qt.MouseButton.RightButton) or (self.erasing and bool(buttons))
 
-    def _point(self, event: QMouseEvent) -> tuple[float, float]:
-        point = self._view.inverted()[0].map(event.position())
+    def _point(self, position: QPointF) -> tuple[float, float]:
+        point = self._view.inverted()[0].map(position)
         return point.x(), point.y()
 
     def _box(self, number: int) -> QRectF:
-        mark = self._state.writing.marks[number]
+        mark = self._input.writing.marks[number]
         box, room = mark.box, mark.pen_width * self._view.m11() / 2 + 4
         area = self._view.mapRect(QRectF(box.left, box.top, box.width, box.height))
         return area.adjusted(-room, -room, room, room)
 
     def _mark_at(self, event: QMouseEvent) -> int | None:
-        numbers = range(len(self._state.writing.marks))
+        numbers = range(len(self._input.writing.marks))
         return next((n for n in numbers if self._box(n).contains(event.position())), None)
 
     def _paint_latest(self, lifted: bool = False) -> None:
-        stroke = self._state.sketch.pieces[-1].strokes[0]
+        stroke = self._input.sketch.pieces[-1].strokes[0]
         with QPainter(self._painted_ink()) as painter:
             self._take_pen(painter)
             _paint_stroke(painter, stroke, len(stroke) - 1, lifted)
@@ -148,26 +166,28 @@ class Canvas(Painted):
         painter.setPen(pen)
 
     def _painted_ink(self) -> QPixmap:
-        ratio, given = self.devicePixelRatioF(), self._state.given
+        ratio, given = self.devicePixelRatioF(), self._input.content
         if self._ink is not None and self._ink.devicePixelRatio() == ratio:
             return self._ink
         self._ink = QPixmap(self.size() * ratio)
         self._ink.setDevicePixelRatio(ratio)
         self._ink.fill(Qt.GlobalColor.transparent)
         with QPainter(self._ink) as painter:
-            if given:
-                image = given.image if isinstance(given, Picture) else theme.ink_image(given.image)
+            if not isinstance(given, Sketch):
+                image = (
+                    _decoded(given) if isinstance(given, Picture) else theme.ink_image(given.image)
+                )
                 self._look_at(Box(0, 0, image.width(), image.height()), 0.96)
                 smooth = not isinstance(given, ReadyPixels)
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
                 painter.drawImage(self._view.mapRect(QRectF(image.rect())), image)
             else:
-                boxes = [piece.box for piece in self._state.sketch.pieces]
+                boxes = [piece.box for piece in self._input.sketch.pieces]
                 across = max([PAGE / 2, *(max(-b.left, b.right) + 2 * PEN_WIDTH for b in boxes)])
                 down = max([PAGE / 2, *(max(-b.top, b.bottom) + 2 * PEN_WIDTH for b in boxes)])
                 self._look_at(Box(-across, -down, across, down), 1)
                 self._take_pen(painter)
-                for piece in self._state.sketch.pieces:
+                for piece in self._input.sketch.pieces:
                     _paint_stroke(painter, piece.strokes[0], 0, True)
         return self._ink
 
@@ -175,6 +195,11 @@ class Canvas(Painted):
         scale = fill * min(self.width() / area.width, self.height() / area.height)
         self._view = QTransform().translate(self.width() / 2, self.height() / 2).scale(scale, scale)
         self._view.translate(-area.centre[0], -area.centre[1])
+
+
+@lru_cache(maxsize=1)
+def _decoded(picture: Picture) -> QImage:
+    return QImage.fromData(picture.jpeg)
 
 
 def _paint_stroke(painter: QPainter, stroke: Floats, first: int, lifted: bool) -> None:

@@ -1,11 +1,11 @@
 """Ordinary controls, made the same way everywhere: described, and with text that stays text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette, QUndoStack
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -105,6 +105,20 @@ def button(text: str, tip: str, pressed: Handler | None = None, name: str = "") 
     return made
 
 
+def undo_button(history: QUndoStack, tip: str) -> QPushButton:
+    made = button("Undo", tip, history.undo)
+    made.setEnabled(history.canUndo())
+    history.canUndoChanged.connect(made.setEnabled)
+    return made
+
+
+def redo_button(history: QUndoStack) -> QPushButton:
+    made = button("Redo", "Bring back what you undid.", history.redo)
+    made.setEnabled(history.canRedo())
+    history.canRedoChanged.connect(made.setEnabled)
+    return made
+
+
 def primary(made: QPushButton) -> QPushButton:
     """Mark the one obvious thing to do."""
     made.setDefault(True)
@@ -125,12 +139,20 @@ def check_box(text: str, tip: str, changed: Handler, checked: bool = False) -> Q
     return box
 
 
-def combo(name: str, tip: str, items: Iterable[str], chosen: Handler | None = None) -> QComboBox:
+def combo(
+    name: str, tip: str, items: Iterable[str] | Mapping[Any, str], chosen: Handler | None = None
+) -> QComboBox:
+    """`items` are values, or map each value to its words. Read it by `currentData`, never by text."""
     box = described(QComboBox(), name, tip)
-    box.addItems(list(items))
+    for value, text in items.items() if isinstance(items, Mapping) else ((i, i) for i in items):
+        box.addItem(text, value)
     if chosen:
         box.currentIndexChanged.connect(lambda: chosen())
     return box
+
+
+def choose(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex([*map(box.itemData, range(box.count()))].index(value))
 
 
 def narrow(box: QComboBox, characters: int) -> QComboBox:

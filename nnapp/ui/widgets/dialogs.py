@@ -1,6 +1,7 @@
 """Dialogs. None of them stops the event loop, so drawing and training go on behind them."""
 
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -80,5 +81,7 @@ def show_shortcuts(parent: QWidget, actions: list[QAction]) -> None:
         ("Arrows", "Move through neurons, galleries and the confusion matrix"),
         ("F2, Delete", "Rename or delete the selected run"),
     ]
-    table = "".join(f"<tr><td><b>{keys}</b>&emsp;</td><td>{what}</td></tr>" for keys, what in rows)
+    table = "".join(
+        f"<tr><td><b>{keys}</b>&emsp;</td><td>{escape(what)}</td></tr>" for keys, what in rows
+    )
     message(parent, "Keyboard shortcuts", f"<table>{table}</table>", rich=True).open()

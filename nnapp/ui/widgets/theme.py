@@ -8,6 +8,7 @@ from nnapp.network.arrays import Floats
 
 _RUN_COLOURS = ("#2f7ed8", "#e8772e", "#1fa187", "#cc5fa8", "#c9a100", "#8a6fdf", "#45b4d6",
                 "#d64550", "#7c9a2d", "#8b8f98")  # fmt: skip
+RUN_COLOURS = 3 * len(_RUN_COLOURS)  # each has three shades
 
 
 def is_dark() -> bool:

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nnapp.ui.state import ReadyPixels, State
+from nnapp.state.input import Picture, ReadyPixels
+from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Label, column, described
 from nnapp.ui.widgets.painted import CENTRE, Bars
@@ -36,17 +37,19 @@ class Answer(QWidget):
         self._fit()
 
     def _show(self) -> None:
-        reading, character = self._state.reading, self._state.character
+        reading, character = self._state.input.reading, self._state.input.character
         self.text.setText(reading.text or ("?" if character else ""))
         self.doubt.setText(self._remark())
         self.bars.show_outputs(*(character.outputs, character.digit) if character else (None, None))
         self._fit()
 
     def _remark(self) -> str:
-        given, character = self._state.given, self._state.character
+        given, character = self._state.input.content, self._state.input.character
         if character is None:
             return (
-                "No writing found in this picture" if given else "Draw a digit, and I will read it"
+                "No writing found in this picture"
+                if isinstance(given, Picture)
+                else "Draw a digit, and I will read it"
             )
         if isinstance(given, ReadyPixels):
             return given.caption

@@ -1,7 +1,7 @@
 """The "How it sees" strip: each stage from ink to the network's input."""
 
 from nnapp.handwriting.framing import Steps, stages
-from nnapp.ui.state import State
+from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import GAP, STRETCH, Label, check_box, column, heading, row
 from nnapp.ui.widgets.painted import CENTRE, ImageView
@@ -39,17 +39,17 @@ class HowItSees(View):
         state.reading_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        state, character = self._state, self._state.character
+        state, character = self._state, self._state.input.character
         mark, page, side = (
             character and character.mark,
-            state.writing.page,
-            state.model.network.side,
+            state.input.writing.page,
+            state.network.model.network.side,
         )
-        images = stages(mark, page, state.steps) if mark and page else []
+        images = stages(mark, page, state.input.steps) if mark and page else []
         for number, view in enumerate(self._views):
             view.set_image(theme.ink_image(images[number]) if images else None)
         self.seen.set_image(theme.ink_image(character.image) if character else None)
         self._size.setText(f"Input, {side}×{side}")
 
     def _switched(self) -> None:
-        self._state.set_steps(Steps(*(switch.isChecked() for switch in self._switches)))
+        self._state.input.set_steps(Steps(*(switch.isChecked() for switch in self._switches)))

@@ -1,6 +1,6 @@
 """The network as a picture: the input image, each layer's neurons, and the links that matter."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import ceil, sqrt
@@ -10,13 +10,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from nnapp.explain.inspecting import Link, Neuron
+from nnapp.explain.inspecting import INPUT, Link, Neuron
 from nnapp.network.arrays import Floats
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
 
 MOST_CIRCLES = 32  # a larger layer is drawn as a block of tiles
-INPUT = -1  # the input image's layer number
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Scene:
     selected: Neuron | None = None
     source: int | None = None  # with `selected`, picks out one weight
     lit: set[int] | None = None  # the layers in the spotlight, if not all
-    off: set[Neuron] = field(default_factory=set)
+    off: frozenset[Neuron] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from nnapp.explain.inspecting import Neuron, contributions, edited
+from nnapp.explain.inspecting import Experiments, Neuron, contributions
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network, Pass
+from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.inside.accuracy import AccuracyChange
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
@@ -28,11 +29,9 @@ from nnapp.ui.widgets.painted import CENTRE, Curve, ImageView
 class NeuronPanel(QWidget):
     edited = Signal(object)  # the neuron on show
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self.original = self.network = network
-        self.off: set[Neuron] = set()
-        self._biases: dict[Neuron, float] = {}
+        self.experiments = Experiments(state.network.model.network)
         self._neuron = Neuron(0, 0)
         self.title, self.sums, self.curve = heading(""), Label(wrap=True), Curve()
         self.weights = ImageView(
@@ -55,7 +54,7 @@ class NeuronPanel(QWidget):
             "Off", "See what the network does without this neuron.", self._switched
         )
         self.restore = button("Restore all", "Undo every experiment.", self._restore)
-        self.accuracy = AccuracyChange()
+        self.accuracy = AccuracyChange(state)
         controls = row(Label("Bias"), self.bias, self.switch, STRETCH)
         self.setLayout(column(self.title, pictures, self.sums, self.curve, controls,
                               row(self.restore, STRETCH), self.accuracy, STRETCH, grow=self.curve,
@@ -63,9 +62,8 @@ class NeuronPanel(QWidget):
 
     def begin(self, network: Network) -> None:
         """Drop any experiments, if this is another network."""
-        if network is not self.original:
-            self.original = self.network = network
-            self.off, self._biases = set(), {}
+        if network is not self.experiments.original:
+            self.experiments = Experiments(network)
 
     def show_neuron(self, flow: Pass, neuron: Neuron) -> None:
         (layer, number), network = neuron, flow.network
@@ -86,25 +84,21 @@ class NeuronPanel(QWidget):
         with QSignalBlocker(self.bias), QSignalBlocker(self.switch):
             if abs(self.bias.value() - bias) > 0.005:  # leave alone what is being typed
                 self.bias.setValue(bias)
-            self.switch.setChecked(neuron in self.off)
-        self.bias.setEnabled(neuron not in self.off)
-        self.restore.setEnabled(network is not self.original)
-        self.accuracy.compare(self.original, network)
+            self.switch.setChecked(neuron in self.experiments.off)
+        self.bias.setEnabled(neuron not in self.experiments.off)
+        self.restore.setEnabled(network is not self.experiments.original)
+        self.accuracy.compare(self.experiments.original, network)
 
     def _bias_changed(self, bias: float) -> None:
-        self._biases[self._neuron] = bias
-        self._apply()
+        self.experiments.set_bias(self._neuron, bias)
+        self.edited.emit(self._neuron)
 
     def _switched(self) -> None:
-        self.off = self.off ^ {self._neuron}
-        self._apply()
+        self.experiments.switch(self._neuron)
+        self.edited.emit(self._neuron)
 
     def _restore(self) -> None:
-        self.off, self._biases = set(), {}
-        self._apply()
-
-    def _apply(self) -> None:
-        self.network = edited(self.original, self._biases, self.off)
+        self.experiments = Experiments(self.experiments.original)
         self.edited.emit(self._neuron)
 
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
 from nnapp.explain.explaining import Explainer, Place, places
-from nnapp.explain.inspecting import Neuron, error_links, gradient_links, strongest_links
-from nnapp.explain.stepping import Step
+from nnapp.explain.inspecting import INPUT, Neuron, error_links, gradient_links, strongest_links
+from nnapp.explain.stepping import Step, Stepper
 from nnapp.network.arrays import Floats
-from nnapp.network.network import Network
 from nnapp.training.settings import SPECS
+from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.inside.accuracy import AccuracyChange
-from nnapp.ui.tabs.inside.diagram import INPUT, Scene, glow
+from nnapp.ui.tabs.inside.diagram import Scene, glow
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
     STRETCH,
@@ -37,21 +37,20 @@ LINKS = 50
 class StepPanel(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self.step: Step | None = None
-        self.network: Network | None = None  # a step replaces it, so `_original` never changes
-        self._original: Network | None = None
-        self._weight: tuple[Neuron, int] | None = None
-        self._explainer: Explainer | None = None
-        self._page, self._taken = 0, 0
+        self.step: Step | None = None  # the one on show
+        self.stepper = Stepper(state.network.model.network)
         emit = self.changed.emit
         self.source = narrow(combo(
             "Network to step", "A finished network has almost nothing left to learn.",
-            ["Half-trained 784-15-10", "The network in use"], emit,
+            {False: "Half-trained 784-15-10", True: "The network in use"}, emit,
         ), 14)  # fmt: skip
         self.label = combo(
-            "Right answer", "The digit that the network should say.", "0123456789", emit
+            "Right answer",
+            "The digit that the network should say.",
+            {n: str(n) for n in range(10)},
+            emit,
         )
         self.cost = narrow(combo("Cost", SPECS["cost"].help, SPECS["cost"].choices, emit), 8)
         spec = SPECS["learning_rate"]
@@ -85,18 +84,18 @@ class StepPanel(QWidget):
         self.take = button(
             "Take the step", "Change the weights; press again to repeat.", self._take
         )
-        self.undo = button("Undo all", "Put every weight back as it was.", self._undo)
+        self.restore = button("Restore all", "Put every weight back as it was.", self._restore)
         self.check = button("Check this gradient", "Nudge the selected weight, and measure the "
                             "slope of the cost.", self._check)  # fmt: skip
         self.outcome, self.checked, self.accuracy = (
             Label(wrap=True),
             Label(wrap=True),
-            AccuracyChange(),
+            AccuracyChange(state),
         )
         layout = column(
             options, row(self.back, self._count, self.next, grow=self._count),
             self.title, self.equation, self.numbers, self.meaning, STRETCH,
-            self.checked, self.outcome, self.accuracy, self.check, row(self.take, self.undo), margin=8,
+            self.checked, self.outcome, self.accuracy, self.check, row(self.take, self.restore), margin=8,
         )  # fmt: skip
         layout.setSpacing(5)
         self.setLayout(layout)
@@ -111,79 +110,54 @@ class StepPanel(QWidget):
 
     @property
     def steps_network_in_use(self) -> bool:
-        return self.source.currentIndex() == 1
-
-    def begin(self, network: Network) -> Network:
-        """The copy being stepped, which starts afresh if this is another network."""
-        if network is not self._original or self.network is None:
-            if not self._original or network.sizes != self._original.sizes:
-                self._weight, self._page = None, 0
-            self._original, self.network, self._taken = network, network, 0
-        return self.network
+        return bool(self.source.currentData())
 
     def pick(self, picked: Neuron) -> None:
-        """A pixel changes where the selected weight starts, and a neuron where it ends."""
-        if self.step and self._explainer:
-            neuron, source = self._explainer.neuron, self._explainer.source
-            if picked.layer == INPUT:
-                self._weight = neuron if neuron.layer == 0 else self.step.busiest(0), picked.number
-            elif picked.layer == neuron.layer + 1:
-                self._weight = picked, neuron.number
-            else:
-                same = picked.layer == neuron.layer
-                self._weight = picked, source if same else self.step.strongest_input(picked.layer)
+        if self.step:
+            self.stepper.pick(self.step, picked)
 
-    def show_step(self, network: Network, image: Floats) -> Scene:
-        label, cost, rate = self.label.currentIndex(), self.cost.currentText(), self.rate.value()
+    def show_step(self, image: Floats) -> Scene:
+        stepper, network = self.stepper, self.stepper.network
+        label, cost, rate = self.label.currentData(), self.cost.currentData(), self.rate.value()
         step = self.step = Step(network, image, label, cost, rate)
-        weight = self._weight or (step.busiest(0), step.strongest_input(0))
-        self._explainer = explainer = Explainer(step, *weight, self.theta.isChecked())
+        explainer = Explainer(step, *stepper.weight(step), self.theta.isChecked())
         order = places(len(network.thetas))
-        place, page = order[self._page], explainer.page(order[self._page])
-        self._count.setText(f"{self._page + 1} of {len(order)}")
+        place, page = order[stepper.page], explainer.page(order[stepper.page])
+        self._count.setText(f"{stepper.page + 1} of {len(order)}")
         for label_widget, text in zip((self.title, self.equation, self.numbers, self.meaning), page,
                                       strict=True):  # fmt: skip
             label_widget.setText(text)
-        self.next.setText("Again" if self._page == len(order) - 1 else "Next")
-        self.undo.setEnabled(bool(self._taken))
+        self.next.setText("Again" if stepper.page == len(order) - 1 else "Next")
+        self.restore.setEnabled(bool(stepper.taken))
         self.checked.hide()
-        original = self._original or network
+        original = stepper.original
         self.accuracy.compare(original, network)
         for widget in (self.accuracy, self.outcome):
-            widget.setVisible(bool(self._taken))
-        if self._taken:
-            first, steps = replace(step, network=original), "step" + "s" * (self._taken > 1)
+            widget.setVisible(bool(stepper.taken))
+        if stepper.taken:
+            first, steps = replace(step, network=original), "step" + "s" * (stepper.taken > 1)
             self.outcome.setText(
-                f"Cost after {self._taken} {steps}: {first.cost_now:.4g} → {step.cost_now:.4g}"
+                f"Cost after {stepper.taken} {steps}: {first.cost_now:.4g} → {step.cost_now:.4g}"
             )
         return _scene(explainer, place)
 
     def _turn(self, direction: int) -> None:
-        if self.network:
-            self._page = (self._page + direction) % len(places(len(self.network.thetas)))
-            self.changed.emit()
+        self.stepper.turn(direction, len(places(len(self.stepper.network.thetas))))
+        self.changed.emit()
 
     def _take(self) -> None:
-        if self.step and self.network and self._explainer:
-            self._weight = self._explainer.neuron, self._explainer.source
-            with np.errstate(all="ignore"):
-                after = replace(self.step, network=self.network).following
-                if not (after.network.is_finite() and abs(after.cost_now) < 1e12):
-                    say(
-                        self.checked,
-                        "That step would blow the weights up. Lower the learning rate.",
-                    )
-                    return
-            self.network, self._taken = after.network, self._taken + 1
+        if self.step and self.stepper.take(self.step):
             self.changed.emit()
+        elif self.step:
+            say(self.checked, "That step would blow the weights up. Lower the learning rate.")
 
-    def _undo(self) -> None:
-        self.network, self._taken = self._original, 0
+    def _restore(self) -> None:
+        self.stepper.restore()
         self.changed.emit()
 
     def _check(self) -> None:
-        if self.step and (explainer := self._explainer):
-            measured, found = self.step.checked_gradient(explainer.neuron, explainer.source)
+        if self.step:
+            measured, found = self.step.checked_gradient(*self.stepper.weight(self.step))
             say(self.checked, f"By nudging: {measured:.7g}\nBy backpropagation: {found:.7g}")
 
 

@@ -1,20 +1,20 @@
 """Look inside the network in use, or follow one step of learning."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QSignalBlocker
 from PySide6.QtWidgets import QTabWidget
 
-from nnapp.explain.inspecting import Neuron, pixel_evidence, strongest_links
+from nnapp.explain.inspecting import INPUT, Neuron, pixel_evidence, strongest_links
 from nnapp.explain.stepping import half_trained
+from nnapp.handwriting.reading import Character, read_pixels, reread
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network, Pass
+from nnapp.state.input import ReadyPixels
 from nnapp.storage.resources import mnist_part
-from nnapp.training.examples import resized
-from nnapp.ui.state import State
-from nnapp.ui.tabs.inside.diagram import INPUT, Diagram, Scene, glow
+from nnapp.training.examples import NOT_A_DIGIT
+from nnapp.ui.shell.state import State
+from nnapp.ui.tabs.inside.diagram import Diagram, Scene, glow
 from nnapp.ui.tabs.inside.neuron_panel import NeuronPanel, as_square
 from nnapp.ui.tabs.inside.step_panel import StepPanel
-from nnapp.ui.tasks import Task
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.canvas import Canvas
 from nnapp.ui.widgets.controls import (
@@ -23,6 +23,7 @@ from nnapp.ui.widgets.controls import (
     Label,
     Panel,
     button,
+    choose,
     column,
     combo,
     heading,
@@ -45,7 +46,7 @@ class InsideTab(View):
         self._selected: Neuron | None = None
         self._half_trained: Network | None = None
         self._in_gallery: Network | None = None
-        self._guessed = -1
+        self._offered: tuple[object, int] | None = None
         self.canvas = Canvas(
             state, "Draw here, and watch.\nA test digit stands in\nuntil you do.", 9
         )
@@ -54,16 +55,16 @@ class InsideTab(View):
         tip = "More ink on a blue pixel speaks for this digit, and on an orange one against it."
         self.evidence = ImageView("Evidence", tip, 9).fill_width()
         self.digit = combo("Evidence for", "The digit that the heat map is about.",
-                           ["the answer", *"0123456789"], self.hurry)  # fmt: skip
+                           {None: "the answer"} | {n: str(n) for n in range(10)}, self.hurry)  # fmt: skip
         left = column(
-            self.canvas, button("Clear", "Empty the canvas.", state.clear), self.answer,
+            self.canvas, button("Clear", "Empty the canvas.", state.input.clear), self.answer,
             row(heading("For and against"), STRETCH), self.digit, self.evidence,
         )  # fmt: skip
         left.setSpacing(4)
         left.setStretch(0, 1)
 
-        self.diagram, self.step_panel = Diagram(), StepPanel()
-        self.neuron_panel = NeuronPanel(state.model.network)
+        self.diagram, self.step_panel = Diagram(), StepPanel(state)
+        self.neuron_panel = NeuronPanel(state)
         self.gallery = Gallery(
             "First-layer weights", "Each neuron's weights; click to select it.", 56
         )
@@ -79,37 +80,39 @@ class InsideTab(View):
             layout.setStretch(place, share)
         self.setLayout(layout)
 
-        self.preparing = Task(self)
-        self.preparing.done.connect(self._prepared)
+        self._preparing = state.workers.job()
         self.diagram.picked.connect(self._pick)
         self.gallery.chosen.connect(lambda number: self._pick(Neuron(0, number)))
         self.modes.currentChanged.connect(self.hurry)
         self.neuron_panel.edited.connect(self._pick)
         self.step_panel.changed.connect(self.hurry)
         state.reading_changed.connect(self.invalidate)
+        state.drawings_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        network, stepping = self._state.model.network, self.modes.currentIndex() == STEP
-        self._guess_label()
+        network, stepping = self._state.network.model.network, self.modes.currentIndex() == STEP
+        self._offer_label()
         if stepping and not self.step_panel.steps_network_in_use:
             if self._half_trained is None:
-                self.preparing.start(lambda line: half_trained())
+                self._preparing.start(lambda handle: half_trained(), self._prepared)
                 return
             network = self._half_trained
-        image = self._image(network.side)
         if stepping:
-            network = self.step_panel.begin(network)
-            self.diagram.show_scene(self.step_panel.show_step(network, image))
-            flow = network.run(image.reshape(1, -1))
+            self.step_panel.stepper.begin(network)
+            network = self.step_panel.stepper.network
         else:
             self.neuron_panel.begin(network)
-            flow = self.neuron_panel.network.run(image.reshape(1, -1))
+            network = self.neuron_panel.experiments.network
+        character = self._state.input.character
+        seen = reread(network, character) if character else _stand_in(network)
+        image, flow = seen.image, network.run(seen.image.reshape(1, -1))
+        if stepping:
+            self.diagram.show_scene(self.step_panel.show_step(image))
+        else:
             self._show_living(flow, image)
-        outputs, threshold = flow.a[-1][:, 0], network.threshold or 0
-        self.answer.setText(str(outputs.argmax()) if outputs.max() >= threshold else "?")
-        digit = (
-            self.digit.currentIndex() - 1 if self.digit.currentIndex() else int(outputs.argmax())
-        )
+        self.answer.setText("?" if seen.digit is None else str(seen.digit))
+        chosen = self.digit.currentData()
+        digit = int(seen.outputs.argmax()) if chosen is None else chosen
         # Bare paper is paler, so that the drawing shows through.
         evidence = pixel_evidence(flow.network, image, digit) * (0.35 + 0.65 * image)
         self.evidence.set_image(theme.signed_image(evidence))
@@ -119,7 +122,7 @@ class InsideTab(View):
         super().changeEvent(event)
 
     def _show_living(self, flow: Pass, image: Floats) -> None:
-        original, selected = self.neuron_panel.original, self._selected
+        original, selected = self.neuron_panel.experiments.original, self._selected
         if (
             not selected
             or selected.layer >= len(flow.a)
@@ -133,22 +136,28 @@ class InsideTab(View):
             self.gallery.fill(len(weights), lambda number: as_square(weights[number]))
         self.diagram.show_scene(Scene(
             image, [glow(a) for a in flow.a], strongest_links(flow, LINKS, selected),
-            "The strongest links: blue excites, orange calms", selected, off=self.neuron_panel.off,
+            "The strongest links: blue excites, orange calms", selected,
+            off=self.neuron_panel.experiments.off,
         ))  # fmt: skip
 
-    def _image(self, side: int) -> Floats:
-        character = self._state.character
-        image = character.image if character else mnist_part("test").image(0)
-        return np.reshape(resized(image.reshape(1, -1), side), (side, side))
-
-    def _guess_label(self) -> None:
-        """Offer the reading as the right answer, until the user says otherwise."""
-        character = self._state.character
-        guess = int(character.outputs.argmax() if character else mnist_part("test").labels[0])
-        if guess != self._guessed:
-            self._guessed = guess
+    def _offer_label(self) -> None:
+        """A digit's own label is the right answer. Without one, its reading stands in."""
+        content, character = self._state.input.content, self._state.input.character
+        label = int(character.outputs.argmax() if character else mnist_part("test").labels[0])
+        strokes = character.mark.strokes if character and character.mark else ()
+        named = (
+            self._state.drawings.find(strokes)
+            if strokes and not self._state.input.pen_is_down
+            else None
+        )
+        if isinstance(content, ReadyPixels) and content.label not in (None, NOT_A_DIGIT):
+            label = content.label or 0
+        elif named and named.label:
+            label = int(named.label[0])
+        if (content, label) != self._offered:  # otherwise the user's own choice stands
+            self._offered = content, label
             with QSignalBlocker(self.step_panel.label):
-                self.step_panel.label.setCurrentIndex(guess)
+                choose(self.step_panel.label, label)
 
     def _pick(self, neuron: Neuron) -> None:
         if self.modes.currentIndex() == STEP:
@@ -160,3 +169,7 @@ class InsideTab(View):
     def _prepared(self, network: Network) -> None:
         self._half_trained = network
         self.hurry()
+
+
+def _stand_in(network: Network) -> Character:
+    return read_pixels(network, mnist_part("test").image(0)).characters[0]

@@ -1,22 +1,20 @@
 """Browse and correct the user's drawings, and teach them to the network."""
 
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar
 
-from nnapp.experiments.evaluating import Tally, tally
-from nnapp.experiments.teaching import Taught, samples_of, teach
+from nnapp.experiments.evaluating import tally
+from nnapp.experiments.teaching import Taught, new_to, samples_of
 from nnapp.handwriting.framing import framed
 from nnapp.handwriting.ink import combined, traced
+from nnapp.state.jobs import JobHandle
 from nnapp.storage.datasets.drawings import Drawing
-from nnapp.storage.networks.formats import save_taught
 from nnapp.storage.networks.model import Model
-from nnapp.ui.state import State
-from nnapp.ui.tabs.my_digits.collection import Collection
+from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.my_digits.labels import LabelButtons
-from nnapp.ui.tasks import Line, Task
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
     GAP,
@@ -29,18 +27,17 @@ from nnapp.ui.widgets.controls import (
     note,
     primary,
     row,
+    undo_button,
 )
 from nnapp.ui.widgets.gallery import Gallery
 from nnapp.ui.widgets.view import View
 
-_TAUGHT = " + my digits"
-
 
 class MyDigitsTab(View):
-    def __init__(self, state: State, collection: Collection) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self._collection = state, collection
-        self._names: list[str] = []
+        self._state, collection = state, state.drawings
+        self._drawings: list[Drawing] = []
         self.gallery = Gallery("My digits", "Your drawings; select some to relabel or delete.", 64)
         self.gallery.setSelectionMode(Gallery.SelectionMode.ExtendedSelection)
         self.gallery.selectionModel().selectionChanged.connect(self._enable)
@@ -50,86 +47,81 @@ class MyDigitsTab(View):
         self.delete = button("Delete", "Remove the selected drawings.",
                              lambda: collection.delete(self._selected()))  # fmt: skip
         QShortcut(QKeySequence.StandardKey.Delete, self).activated.connect(self.delete.click)
-        self._undo = button("Undo", "Take back the last deletion or relabelling.", collection.undo)
+        undo = undo_button(state.drawing_history, "Take back the last change to your drawings.")
         tip = "Train a copy of the network in use on your drawings, mixed with MNIST."
-        self.learn = primary(button("Learn my digits", tip, self._teach))
+        self.learn = primary(
+            button("Learn my digits", tip, lambda: state.teaching.start(collection.all))
+        )
         self._progress = QProgressBar(textVisible=False)
         self._progress.hide()
         side = column(
             heading("Teach it your hand"),
             note("On the Draw tab, draw a digit and press its key. Three of each is a good start."),
             self.learn, self._progress, self.report, STRETCH,
-            heading("Relabel as…"), self.labels, row(self.delete, self._undo),
+            heading("Relabel as…"), self.labels, row(self.delete, undo),
         )  # fmt: skip
         main = column(self.summary, self.gallery)
         self.setLayout(row(main, Panel(side, 38), grow=main, margin=GAP + 4))
 
-        self.scoring, self.teaching = Task(self), Task(self)
-        self.scoring.done.connect(self._scored)
-        self.teaching.progressed.connect(lambda done: self._progress.setValue(int(100 * done)))
-        self.teaching.done.connect(self._taught)
-        self.teaching.failed.connect(state.went_wrong)
-        self.teaching.ended.connect(self._enable)
-        collection.changed.connect(self.invalidate)
-        state.network_changed.connect(self.invalidate)
+        self._scoring = state.workers.job()
+        state.teaching_progressed.connect(lambda done: self._progress.setValue(int(100 * done)))
+        for signal in (state.drawings_changed, state.network_changed, state.teaching_changed):
+            signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        self._names = sorted(self._collection.drawings)
-        drawings = [self._collection.drawings[name] for name in self._names]
+        drawings = self._drawings = self._state.drawings.all
         self.gallery.fill(len(drawings), lambda n: _thumbnail(drawings[n]),
                           lambda n: drawings[n].label or "none")  # fmt: skip
-        network = self._state.model.network
+        self._scoring.cancel()
         if drawings:
-            self.scoring.start(lambda line: tally(network, samples_of(drawings), line.report))
+            self.summary.setText("Reading your drawings…")
+            work = partial(_summary, self._state.network.model, drawings)
+            self._scoring.start(work, self.summary.setText, failed=lambda _: self.summary.clear())
         else:
-            self.scoring.cancel()
             self.summary.setText(
                 "No drawings yet. The ones that you name on the Draw tab come here."
             )
+        taught = self._state.teaching.result
+        self.report.setText(_report(taught, self._state.network.model.name) if taught else "")
         self._enable()
 
     def _selected(self) -> list[str]:
-        names = (self._names[index.row()] for index in self.gallery.selectedIndexes())
-        return [name for name in names if name in self._collection.drawings]
+        spans = self.gallery.selectionModel().selection().toList()
+        return [d.id for span in spans for d in self._drawings[span.top() : span.bottom() + 1]]
 
     def _enable(self) -> None:
+        teaching = self._state.teaching.job.busy
         for control in (self.labels, self.delete):
-            control.setEnabled(bool(self._selected()))
-        self._undo.setEnabled(self._collection.can_undo)
-        self.learn.setEnabled(bool(self._names) and not self.teaching.busy)
-        self._progress.setVisible(self.teaching.busy)
+            control.setEnabled(self.gallery.selectionModel().hasSelection())
+        self.learn.setEnabled(bool(self._drawings) and not teaching)
+        self._progress.setVisible(teaching)
 
-    def _scored(self, result: Tally) -> None:
-        score = f"gets {result}" if result.count else "has no labelled drawing to read"
-        self.summary.setText(f"The network in use {score}.")
 
-    def _teach(self) -> None:
-        model, drawings = self._state.model, list(self._collection.drawings.values())
+def _summary(model: Model, drawings: list[Drawing], handle: JobHandle) -> str:
+    new = new_to(model, drawings)
+    learnt = sum(drawing.labelled for drawing in drawings) - len(new)
+    if not new:
+        rest = "Draw some more to try it on new ones."
+        return f"“{model.name}” has learnt all of these. {rest}" if learnt else "None has a label."
+    result = tally(model.network, samples_of(new), report=handle.report)
+    return (
+        f"“{model.name}” gets {result}"
+        + f", leaving out the {learnt:,} it has learnt" * bool(learnt)
+        + "."
+    )
 
-        def work(line: Line) -> tuple[Taught, Model, Path]:
-            taught = teach(model.network, drawings, line.report)
-            learnt = Model(model.name.partition(_TAUGHT)[0] + _TAUGHT, taught.network)
-            return taught, learnt, save_taught(learnt)
 
-        self.teaching.start(work)
-        self.report.clear()
-        self._enable()
-
-    def _taught(self, result: tuple[Taught, Model, Path]) -> None:
-        taught, model, path = result
-        before, after = taught.mnist
-        lines = [f"Now using “{path.stem}”.",
-                 f"MNIST test digits: {before.accuracy:.2%} → {after.accuracy:.2%}"]  # fmt: skip
-        if taught.unseen:
-            before, after = taught.unseen
-            lines.append(
-                f"{after.count} of your drawings, kept out of a trial run:\n"
-                f"{before.correct} → {after.correct} right"
-            )
-        else:
-            lines.append("Add a few more drawings to see how it does on ones it did not learn.")
-        self.report.setText("\n\n".join(lines))
-        self._state.use(Model(path.stem, model.network), str(path), taught.mnist[1].accuracy)
+def _report(taught: Taught, name: str) -> str:
+    lines = [f"Now using “{name}”.", "MNIST test digits: {:.2%} → {:.2%}".format(*taught.mnist)]
+    if taught.unseen:
+        before, after = taught.unseen
+        lines.append(
+            f"{after.count} of your new drawings, kept out of a trial run:\n"
+            f"{before.correct} → {after.correct} right"
+        )
+    else:
+        lines.append("Add a few more drawings to see how it does on ones it did not learn.")
+    return "\n\n".join(lines)
 
 
 def _thumbnail(drawing: Drawing) -> QImage:

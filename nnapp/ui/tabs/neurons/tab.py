@@ -1,14 +1,13 @@
 """Where networks come from: a neuron or two, on two inputs."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFormLayout
+from PySide6.QtWidgets import QComboBox, QFormLayout
 
 from nnapp.explain import plane
-from nnapp.explain.inspecting import Neuron
-from nnapp.explain.plane import Toy
-from nnapp.training.learner import Learner
 from nnapp.ui.tabs.neurons.plane_view import GRID, PlaneView, regions
 from nnapp.ui.tabs.neurons.sliders import Sliders
 from nnapp.ui.widgets.controls import (
@@ -17,6 +16,7 @@ from nnapp.ui.widgets.controls import (
     Label,
     Panel,
     button,
+    choose,
     column,
     combo,
     narrow,
@@ -47,21 +47,26 @@ _ABOUT_DESIGNS = {
 class NeuronsTab(View):
     def __init__(self) -> None:
         super().__init__()
-        self.toy = Toy.ready_made("AND")
-        self._learner: Learner | None = None
-        self._neuron, self._seed, self._steps, self._hand_set = Neuron(0, 0), 0, 0, True
-        self.problem = combo("Problem", "The points that the network should tell apart.",
-                             plane.PROBLEMS, self._problem_chosen)  # fmt: skip
-        self.design = narrow(combo("Network", "What the network is made of.", _ABOUT_DESIGNS,
-                                   self.scramble), 12)  # fmt: skip
+        play = self.playground = plane.Playground()
+        self.problem = combo(
+            "Problem", "The points that the network should tell apart.", plane.PROBLEMS
+        )
+        self.design = narrow(
+            combo("Network", "What the network is made of.", [*_ABOUT_DESIGNS]), 12
+        )
         self.function = narrow(combo(
             "Activation", "What a neuron does with its weighted sum.",
-            ["Sigmoid", "Hard threshold (perceptron)"], self._stop,
+            {"sigmoid": "Sigmoid", "threshold": "Hard threshold (perceptron)"},
         ), 12)  # fmt: skip
+        for box, change in ((self.problem, play.set_problem), (self.design, play.set_design),
+                            (self.function, play.set_activation)):  # fmt: skip
+            box.currentIndexChanged.connect(partial(self._chosen, box, change))
         self.adds = combo("A click adds", "The kind of point that a click in the plane adds.",
-                          ["a blue 1", "an orange 0"])  # fmt: skip
+                          {True: "a blue 1", False: "an orange 0"})  # fmt: skip
         self.learn = primary(button("Learn", "Let gradient descent find the weights.", self._learn))
-        scramble = button("New weights", "Start again from random weights.", self.scramble)
+        scramble = button(
+            "New weights", "Start again from random weights.", partial(self._do, play.scramble)
+        )
         self.status, self._about, self._about_function = Label(wrap=True), note(), note()
         self.table = Label()
         self.table.setTextFormat(Qt.TextFormat.RichText)
@@ -91,27 +96,18 @@ class NeuronsTab(View):
             layout.setStretch(place, share)
         self.setLayout(layout)
         self._frames = QTimer(self, interval=FRAME_MS)
-        self._frames.timeout.connect(self._advance)
-        self.plane_view.clicked.connect(self._add_point)
-        self.sliders.moved.connect(self._set_weight)
-        self.neurons.chosen.connect(self._select)
-
-    @property
-    def learning(self) -> bool:
-        return self._learner is not None
-
-    def scramble(self) -> None:
-        self._seed += 1
-        toy = Toy.untrained(
-            self.design.currentText(), self.toy.points, self.toy.targets, self._seed
+        self._frames.timeout.connect(lambda: self._do(play.advance))
+        self.plane_view.clicked.connect(
+            lambda point, other: self._do(play.add_point, point, self.adds.currentData() != other)
         )
-        self._become(toy, hand_set=False)
+        self.sliders.moved.connect(lambda place, value: self._do(play.set_weight, place, value))
+        self.neurons.chosen.connect(lambda number: self._do(play.select, number))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._stop()
+        self._do(self.playground.stop)
 
     def refresh(self) -> None:
-        toy, (layer, number) = self.toy, self._neuron
+        toy, (layer, number) = self.playground.toy, self.playground.neuron
         function = toy.network.output
         layers = toy.activations(GRID)
         images = [regions(a) for layer_values in layers for a in layer_values]
@@ -123,100 +119,62 @@ class NeuronsTab(View):
         self.neurons.select(layer * hidden + number)
         inputs = [_name(n, hidden) for n in range(hidden)] if layer else toy.input_names
         which = "The output neuron" if layer else f"Hidden neuron {_name(number, hidden)}"
-        gate = toy.gate(layer, number) if self.problem.currentText() in plane.TRUTH else ""
+        gate = toy.gate(layer, number) if self.playground.problem in plane.TRUTH else ""
         self._title.setText((which if hidden else "The neuron") + (f": {gate}" if gate else ""))
         self.sliders.show_neuron(toy.network.thetas[layer][number], inputs)
         sums = toy.network.run(toy.inputs(plane.CORNERS)).z[layer][number]
         self.curve.show_function(sorted(_FUNCTIONS, key=lambda name: name != function), sums)
-        about = _ABOUT_DESIGNS[self.design.currentText()]
+        about = _ABOUT_DESIGNS[self.playground.design]
         if hidden == 2 and all(gates := [toy.gate(0, 0), toy.gate(0, 1), toy.gate(1, 0)]):
             about = "h₁ is {} and h₂ is {}. The output is the {} of those two.".format(*gates)
         self._about.setText(about)
         self._about_function.setText(_ABOUT_FUNCTIONS[function])
-        self.learn.setText("Stop" if self.learning else "Learn")
+        self.learn.setText("Stop" if self.playground.learning else "Learn")
         self.learn.setEnabled(len(toy.points) > 0)
         self.status.setText(self._progress())
         self.table.setText(self._truth_table())
 
     def _progress(self) -> str:
-        toy = self.toy
+        toy = self.playground.toy
         if not len(toy.points):
             return "Click in the plane to add some points."
         text = f"{toy.correct()} of {len(toy.points)} points right"
-        text += f" after {self._steps:,} steps." if self._steps else "."
-        if self._steps >= plane.MOST_STEPS and toy.correct() < len(toy.points):
+        text += f" after {self.playground.steps:,} steps." if self.playground.steps else "."
+        if self.playground.steps >= plane.MOST_STEPS and toy.correct() < len(toy.points):
             if toy.network.output == "threshold":
                 return f"{text} No weight has moved: every gradient is 0."
-            lone = self.design.currentText() == plane.LONE
+            lone = self.playground.design == plane.LONE
             return f"{text} {'No line was found that parts them.' if lone else 'Try new weights.'}"
         return text
 
     def _truth_table(self) -> str:
-        wanted = plane.TRUTH.get(self.problem.currentText())
+        wanted = plane.TRUTH.get(self.playground.problem)
         if wanted is None:
             return ""
         rows = [["<b>x₁</b>", "<b>x₂</b>", "<b>wanted</b>", "<b>output</b>", ""]]
-        for (x1, x2), y, a in zip(plane.CORNERS, wanted, self.toy.outputs(), strict=True):
+        for (x1, x2), y, a in zip(
+            plane.CORNERS, wanted, self.playground.toy.outputs(), strict=True
+        ):
             rows.append([f"{x1:g}", f"{x2:g}", str(y), f"{a:.2f}", "✓" if (a > 0.5) == y else "✗"])
         cells = ("".join(f"<td align=center>{cell}</td>" for cell in cells) for cells in rows)
         return f"<table cellpadding=5><tr>{'</tr><tr>'.join(cells)}</tr></table>"
 
-    def _problem_chosen(self) -> None:
-        problem = self.problem.currentText()
-        if problem not in plane.READY_MADE:
-            self.toy.points, self.toy.targets = plane.examples(problem)
-            self.scramble()
-            return
-        toy = Toy.ready_made(problem)
-        with QSignalBlocker(self.design):
-            self.design.setCurrentText(plane.HIDDEN if len(toy.network.thetas) > 1 else plane.LONE)
-        self._become(toy, hand_set=True)
-
-    def _become(self, toy: Toy, hand_set: bool) -> None:
-        self.toy, self._hand_set = toy, hand_set
-        self._neuron = Neuron(len(toy.network.thetas) - 1, 0)
-        self._stop()
-        self._steps = 0
-
     def _learn(self) -> None:
-        if self.learning:
-            self._stop()
-            return
-        if self._hand_set or self.toy.is_sure():  # otherwise there would be nothing to watch
-            self.scramble()
-        self._learner, self._steps = self.toy.learner(), 0
-        self._frames.start()
+        self._do(self.playground.stop if self.playground.learning else self.playground.learn)
 
-    def _advance(self) -> None:
-        if self._learner:
-            steps = min(1 + self._steps // 12, 60)  # slowly at first, when most is happening
-            self.toy.learn(self._learner, steps)
-            self._steps += steps
-            if self.toy.is_sure() or self._steps >= plane.MOST_STEPS:
-                self._stop()
-            self.invalidate()
+    def _chosen(self, box: QComboBox, change: Callable[[str], None], _index: int) -> None:
+        self._do(change, box.currentData())
 
-    def _stop(self) -> None:
-        self._frames.stop()
-        self._learner = None
-        self.toy.use(_FUNCTIONS[self.function.currentIndex()])
-        self.invalidate()
-
-    def _set_weight(self, column_number: int, value: float) -> None:
-        self.toy.network.thetas[self._neuron.layer][self._neuron.number, column_number] = value
-        self._hand_set, self._steps = False, 0
-        self._stop()
-
-    def _select(self, number: int) -> None:
-        first = len(self.toy.network.thetas[0])
-        self._neuron = Neuron(0, number) if number < first else Neuron(1, 0)
-        self.invalidate()
-
-    def _add_point(self, point: tuple[float, float], other: bool) -> None:
-        with QSignalBlocker(self.problem):
-            self.problem.setCurrentText(plane.OWN)
-        self.toy.points = np.vstack([self.toy.points, point])
-        self.toy.targets = np.append(self.toy.targets, self.adds.currentIndex() == other)
+    def _do(self, change: Callable[..., None], *values: object) -> None:
+        change(*values)
+        if self.playground.learning != self._frames.isActive():
+            (self._frames.start if self.playground.learning else self._frames.stop)()
+        for box, value in (
+            (self.problem, self.playground.problem),
+            (self.design, self.playground.design),
+        ):
+            with QSignalBlocker(box):
+                choose(box, value)
         self.invalidate()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize
-from PySide6.QtGui import QImage, QPaintDevice, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from nnapp.storage.files import FileError
@@ -14,28 +14,74 @@ from nnapp.ui.widgets import theme
 SHARPNESS = 2  # a PNG's pixels for each of the screen's
 
 
-def pictured(plots: Sequence[Plot], path: Path) -> Callable[[], bytes]:
-    """Paint the plots one above the other, as PNG or SVG according to the file's name.
+def pictured(
+    plots: Sequence[Plot], runs: Sequence[tuple[str, QColor]], path: Path
+) -> Callable[[], bytes]:
+    """Paint the plots one above the other, over the runs' names, as PNG or SVG by the file's name.
 
     Painting needs the window's thread. The function returned gives the file's contents on any.
     """
-    size = QSize(60, 42) * plots[0].fontMetrics().height()
-    if path.suffix.lower() == ".png":
-        image = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(SHARPNESS)
-        _paint(plots, image, size)
-        return lambda: _as_png(image)
-    if path.suffix.lower() != ".svg":
+    if path.suffix.lower() not in (".png", ".svg"):
         raise FileError(path, "must end in .png, .svg or .csv")
+    font, line = plots[0].font(), plots[0].fontMetrics().height()
+    size, paper = QSize(60, 42) * line, theme.paper()
+    key = _Key(runs, font, theme.ink(), size.width())
+    whole = QSize(size.width(), size.height() + key.height)
+    if path.suffix.lower() == ".png":
+        image = _blank(size, paper)
+        with QPainter(image) as painter:
+            _paint(plots, painter, size)
+
+        def with_key() -> bytes:
+            page = _blank(whole, paper)
+            with QPainter(page) as painter:
+                painter.drawImage(0, 0, image)
+                key.paint(painter, size.height())
+            return _as_png(page)
+
+        return with_key
     drawing, content = QSvgGenerator(), QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
     drawing.setOutputDevice(content)
-    drawing.setSize(size)
+    drawing.setSize(whole)
     drawing.setResolution(plots[0].logicalDpiX())
-    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
-    _paint(plots, drawing, size)
+    drawing.setViewBox(QRect(0, 0, whole.width(), whole.height()))
+    with QPainter(drawing) as painter:
+        painter.fillRect(0, 0, whole.width(), whole.height(), paper)
+        _paint(plots, painter, size)
+        key.paint(painter, size.height())
     svg = bytes(content.data().data())
     return lambda: svg
+
+
+class _Key:
+    """Each run's full name beside its colour, in as many columns as fit."""
+
+    def __init__(self, runs: Sequence[tuple[str, QColor]], font: QFont, ink: QColor, width: int):
+        self._runs, self._font, self._ink = runs, font, ink
+        metrics = QFontMetrics(font)
+        self._line = metrics.height()
+        widest = metrics.horizontalAdvance(max((name for name, _ in runs), key=len, default=""))
+        self._pitch = widest + 4 * self._line
+        self._columns = max((width - 2 * self._line) // self._pitch, 1)
+        self.height = (-(-len(runs) // self._columns) + 1) * self._line
+
+    def paint(self, painter: QPainter, top: int) -> None:
+        line = self._line
+        painter.setFont(self._font)
+        painter.setPen(self._ink)
+        for number, (name, colour) in enumerate(self._runs):
+            row, column = divmod(number, self._columns)
+            x, y = 2 * line + column * self._pitch, top + (row + 1) * line
+            painter.fillRect(x, y - line // 3, 3 * line // 2, 3, colour)
+            painter.drawText(x + 2 * line, y, name)
+
+
+def _blank(size: QSize, paper: QColor) -> QImage:
+    image = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(SHARPNESS)
+    image.fill(paper)
+    return image
 
 
 def _as_png(image: QImage) -> bytes:
@@ -45,11 +91,9 @@ def _as_png(image: QImage) -> bytes:
     return bytes(content.data().data())
 
 
-def _paint(plots: Sequence[Plot], device: QPaintDevice, size: QSize) -> None:
-    with QPainter(device) as painter:
-        painter.fillRect(0, 0, size.width(), size.height(), theme.paper())
-        top, total = 0, sum(plot.height() for plot in plots)
-        for plot in plots:
-            height = size.height() * plot.height() // total
-            plot.paint_into(painter, QRect(0, top, size.width(), height))
-            top += height
+def _paint(plots: Sequence[Plot], painter: QPainter, size: QSize) -> None:
+    top, total = 0, sum(plot.height() for plot in plots)
+    for plot in plots:
+        height = size.height() * plot.height() // total
+        plot.paint_into(painter, QRect(0, top, size.width(), height))
+        top += height

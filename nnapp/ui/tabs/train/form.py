@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from nnapp.experiments.lessons import parse_values, sweep
 from nnapp.training.settings import SPECS, SettingError, Settings, format_setting, parse_setting
-from nnapp.ui.widgets.controls import Fold, Label, column, combo, described, narrow, warning
+from nnapp.ui.widgets.controls import Fold, Label, choose, column, combo, described, narrow, warning
 
 _SWEEP = "sweep"
 
@@ -36,7 +36,7 @@ class SettingsForm(QWidget):
             self.fields[name] = field
             self._add(advanced if spec.advanced else basic, name, spec.label, field)
 
-        labels = ["Nothing", *(spec.label for spec in SPECS.values())]
+        labels = {"": "Nothing"} | {name: spec.label for name, spec in SPECS.items()}
         self.varied = narrow(combo("Vary", "The setting that differs from run to run.", labels), 8)
         self.values = described(
             QLineEdit(), "Values", "One value for each run, with commas between."
@@ -54,11 +54,11 @@ class SettingsForm(QWidget):
 
     @property
     def varies(self) -> str:
-        return ["", *SPECS][self.varied.currentIndex()]
+        return str(self.varied.currentData())
 
     def fill(self, settings: Settings, varies: str = "", values: tuple[object, ...] = ()) -> None:
         self._show(vars(settings) | self._locked)
-        self.varied.setCurrentIndex([*SPECS].index(varies) + 1 if varies else 0)
+        choose(self.varied, varies)
         self.values.setText(", ".join(format_setting(value) or "none" for value in values))
         self._sweep.toggle.setChecked(bool(varies))
         self._check()
@@ -66,6 +66,10 @@ class SettingsForm(QWidget):
     def lock(self, values: dict[str, object]) -> None:
         self._locked = values
         self._show(values)
+        self._check()
+
+    def show_values(self, values: dict[str, object]) -> None:
+        self._show(values | self._locked)
         self._check()
 
     def plan(self) -> list[Settings]:
@@ -80,8 +84,10 @@ class SettingsForm(QWidget):
 
     def _show(self, values: dict[str, object]) -> None:
         for name, value in values.items():
-            field, text = self.fields[name], format_setting(value)
-            (field.setCurrentText if isinstance(field, QComboBox) else field.setText)(text)
+            if isinstance(field := self.fields[name], QComboBox):
+                choose(field, value)
+            else:
+                field.setText(format_setting(value))
 
     def _add(self, form: QFormLayout, name: str, label: str, field: QWidget) -> None:
         self.errors[name], self._homes[name] = warning(), form
@@ -96,7 +102,7 @@ class SettingsForm(QWidget):
         values, faults, plan = {}, {}, []
         for name, field in self.fields.items():
             field.setEnabled(name != varied and name not in self._locked)
-            text = field.currentText() if isinstance(field, QComboBox) else field.text()
+            text = field.currentData() if isinstance(field, QComboBox) else field.text()
             try:
                 if name != varied:
                     values[name] = parse_setting(name, text)
@@ -106,6 +112,8 @@ class SettingsForm(QWidget):
         try:
             if not faults:
                 plan = [Settings(**values)]
+                if varied in self._locked:
+                    raise SettingError(varied, "cannot vary when starting from the network in use")
                 if varied:
                     plan = sweep(plan[0], varied, parse_values(varied, self.values.text()))
         except SettingError as error:

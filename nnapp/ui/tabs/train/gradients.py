@@ -4,8 +4,9 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from nnapp.storage.user.runs import Run
+from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.curves import REDRAW_MS, planned_epochs
-from nnapp.ui.tabs.train.lab import Lab
 from nnapp.ui.tabs.train.plot import Plot, Series, Stroke, snug
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import column, note
@@ -13,18 +14,21 @@ from nnapp.ui.widgets.view import View
 
 
 class Gradients(View):
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__(REDRAW_MS)
-        self._lab = lab
+        self._state = state
         self.plot = Plot("Gradient sizes", "The average size of each layer's error, delta.")
         self.plots = [self.plot]
         about = note("The selected run. A layer with a small gradient learns slowly.")
         self.setLayout(column(about, self.plot, grow=self.plot, margin=6))
-        for signal in (lab.runs_changed, lab.epoch_added):
+        for signal in (state.runs_changed, state.epoch_added):
             signal.connect(self.invalidate)
 
+    def named_runs(self) -> list[Run]:
+        return [run] if (run := self._state.runs.selected) else []
+
     def refresh(self) -> None:
-        run = self._lab.selected
+        run = self._state.runs.selected
         series: dict[Hashable, Series] = {}
         legend = []
         if run and run.curve:
@@ -34,10 +38,9 @@ class Gradients(View):
                 series[run.id, layer] = Series(np.arange(len(values), dtype=float), values, stroke)
                 name = "output layer" if layer == len(sizes) - 1 else f"hidden layer {layer + 1}"
                 legend.append((name, stroke))
-        active = run if run is self._lab.active else None
         self.plot.show_axes("Epoch", "Gradient size", True)
         self.plot.show_range(
-            (0, planned_epochs([run] if run else [], active)),
+            (0, planned_epochs([run] if run else [], self._state.training.active)),
             snug([line.y for line in series.values()], (-3, 0)),
         )
         self.plot.show_series(series)

@@ -39,6 +39,14 @@ class Series:
     stroke: Stroke
 
 
+def joined(lines: Sequence[Series], stroke: Stroke) -> Series:
+    """Several lines as one, broken where it is not a number."""
+    gap = np.array([np.nan])
+    x = np.concatenate([part for line in lines for part in (gap, line.x)])
+    y = np.concatenate([part for line in lines for part in (gap, line.y)])
+    return Series(x[1:], y[1:], stroke)
+
+
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     pointed = Signal(object)  # the x under the pointer, or None
 
@@ -92,7 +100,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for key in self._items.keys() - series.keys():
             self.removeItem(self._items.pop(key)[0])
         for key, line in series.items():
-            look = (line.stroke, thin, ratio, len(line.x), line.x[-1], line.y[-1])
+            look = (line.stroke, thin, ratio, line.x.tobytes(), line.y.tobytes())
             item, shown = self._items.get(key, (None, None))
             if item is None:
                 item = pg.PlotDataItem(dynamicRangeLimit=None)
@@ -163,7 +171,8 @@ def snug(values: Sequence[Floats], default: tuple[float, float]) -> tuple[float,
     """A range that holds the values and ends on round numbers, so that it seldom moves."""
     if not values:
         return default
-    low, high = min(float(v.min()) for v in values), max(float(v.max()) for v in values)
+    all_values = np.concatenate(values)
+    low, high = float(np.nanmin(all_values)), float(np.nanmax(all_values))
     spread = max(high - low, abs(high) / 100, 1e-6)
     step = 10.0 ** np.floor(np.log10(spread)) / 2
     return float(np.floor(low / step - 0.05) * step), float(np.ceil(high / step + 0.05) * step)

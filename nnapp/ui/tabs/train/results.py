@@ -1,20 +1,16 @@
 """What the selected run gets right and wrong, and what it was shown."""
 
-from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
 
-from nnapp.experiments.recording import data_of
-from nnapp.storage.user.runs import Run
-from nnapp.training.distortion import distorted
-from nnapp.training.examples import DataSet, Examples
-from nnapp.training.scoring import Score, finish, scoring
-from nnapp.ui.state import ReadyPixels, State
+from nnapp.experiments.results import Results, results_of
+from nnapp.state.input import ReadyPixels
+from nnapp.training.examples import Examples
+from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.confusion import Confusion
-from nnapp.ui.tabs.train.lab import Lab
-from nnapp.ui.tasks import Line, Task
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import column, combo, narrow, note, row
 from nnapp.ui.widgets.gallery import Gallery
@@ -23,25 +19,16 @@ from nnapp.ui.widgets.view import View
 _MISTAKES = "Most confident mistakes"
 
 
-@dataclass(frozen=True)
-class _Results:
-    title: str
-    test: Examples
-    score: Score
-    sample: Examples
-
-
-class Results(View):
-    def __init__(self, state: State, lab: Lab) -> None:
+class ResultsView(View):
+    def __init__(self, state: State) -> None:
         super().__init__(pause_ms=500)
-        self._state, self._lab = state, lab
-        self._results: _Results | None = None
+        self._state = state
+        self._results: Results | None = None
         self._shown: Examples | None = None
-        self._data: tuple[object, DataSet] | None = None
         self.confusion, self.title = Confusion(), note()
         self.showing = narrow(combo(
             "Digits shown", "Which digits the gallery shows.",
-            [_MISTAKES, "Training digits, as it gets them"], self._switched,
+            {False: _MISTAKES, True: "Training digits, as it gets them"}, self._switched,
         ), 16)  # fmt: skip
         self.gallery = Gallery("Digits", "Click a digit to send it to the Draw tab.", 40)
         self.caption = note()
@@ -53,49 +40,40 @@ class Results(View):
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
         self.setLayout(layout)
-        self.scoring = Task(self)
-        self.scoring.done.connect(self._scored)
-        self.scoring.failed.connect(self.title.setText)
+        self._scoring = state.workers.job()
         self.confusion.cell_chosen.connect(self._cell_chosen)
         self.gallery.chosen.connect(self._send)
-        for signal in (lab.runs_changed, lab.rewound):
-            signal.connect(self.invalidate)
-        lab.epoch_added.connect(lambda: None if self.scoring.busy else self.invalidate())
+        state.runs_changed.connect(self.invalidate)
+        state.epoch_added.connect(lambda: None if self._scoring.busy else self.invalidate())
 
     def refresh(self) -> None:
-        run, epoch = self._lab.selected, self._lab.epoch
-        self.scoring.cancel()
-        if run is None or epoch is None:
+        runs = self._state.runs
+        self._scoring.cancel()
+        if runs.selected is None or runs.epoch is None:
             self._scored(None)
             return
-        title = f"{self._lab.names[run.id]}, epoch {epoch}"
-        snapshot = replace(run)
-        self.scoring.start(lambda line: self._score(snapshot, epoch, title, line))
+        title = f"{runs.names[runs.selected.id]}, epoch {runs.epoch}"
+        work = partial(results_of, runs.selected.snapshot(), runs.epoch, title, self._results)
+        self._scoring.start(lambda handle: work(handle.report), self._scored, failed=self._failed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.invalidate()  # the data's file may have changed meanwhile
+        super().showEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fill()
 
-    def _score(self, run: Run, epoch: int, title: str, line: Line) -> _Results:
-        network, key = run.network(epoch), (run.data, run.stages[0].settings.seed)
-        if not self._data or self._data[0] != key:
-            self._data = key, data_of(run, line.report)
-        data = self._data[1]
-        rng = np.random.default_rng(epoch)
-        train = data.train[: run.settings.train_size or None]
-        sample = train[rng.permutation(len(train))[:100]].at_side(network.side)
-        if run.settings.distortion:
-            sample = distorted(sample, run.settings.distortion, rng)
-        result = finish(scoring(network, data.test, run.settings.cost, None), line.report)
-        return _Results(title, data.test, result, sample)
+    def _failed(self, message: str) -> None:
+        self._scored(None)
+        self.title.setText("This run's results cannot be shown.")
 
-    def _scored(self, results: _Results | None) -> None:
+    def _scored(self, results: Results | None) -> None:
         self._results = results
         self.confusion.counts = results.score.confusion() if results else np.zeros((10, 10), int)
         self.confusion.update()
         if results:
-            self.title.setText(
-                f"{results.title}: {results.score.accuracy:.2%} of test digits right"
-            )
+            share = f"{results.score.accuracy:.2%} of {len(results.data.test):,} test digits"
+            self.title.setText(f"{results.title}: {share} right. {results.change}".strip())
         else:
             self.title.setText("Train a network, and its results appear here.")
         self._fill()
@@ -116,14 +94,14 @@ class Results(View):
         if results is None:
             self.gallery.fill(0, lambda n: QImage())
             self.caption.setText("")
-        elif self.showing.currentIndex():
+        elif self.showing.currentData():
             sample = self._shown = results.sample
             self.gallery.set_side(max((self.gallery.width() - 24) // 10 - 6, 12))
             self.gallery.fill(len(sample), lambda n: theme.ink_image(sample.image(n)))
             self.caption.setText(f"{len(sample)} at random, at {sample.side}×{sample.side} pixels.")
         else:
             rows = results.score.by_confidence(cell)
-            shown, answers = results.test[rows], results.score.answers[rows]
+            shown, answers = results.data.test[rows], results.score.answers[rows]
             self._shown = shown
             self.gallery.set_side(int(2.6 * self.fontMetrics().height()))
             self.gallery.fill(len(rows), lambda n: theme.ink_image(shown.image(n)),
@@ -132,7 +110,6 @@ class Results(View):
 
     def _send(self, number: int) -> None:
         if self._shown:
-            caption = f"A data set's digit, labelled {self._shown.labels[number]}"
-            self._lab.rewind(self._lab.epoch)
-            self._state.show(ReadyPixels(self._shown.image(number), caption))
+            self._state.runs.rewind(self._state.runs.epoch)
+            self._state.input.show(ReadyPixels.of(self._shown, number, "A data set's digit"))
             self._state.draw_wanted.emit()

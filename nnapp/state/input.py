@@ -1,0 +1,168 @@
+"""What the network in use is looking at, and what it makes of it."""
+
+import io
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nnapp.experiments.opening import writing_in_picture
+from nnapp.handwriting.framing import ALL_STEPS, Steps
+from nnapp.handwriting.ink import Box
+from nnapp.handwriting.reading import Character, Reading, Writing, read, read_pixels
+from nnapp.handwriting.sketch import PAGE, Point, Sketch
+from nnapp.network.arrays import Floats
+from nnapp.network.network import Network
+from nnapp.progress import Report
+from nnapp.state.undo import Undoable
+from nnapp.storage.resources import mnist_part
+from nnapp.training.examples import NOT_A_DIGIT, Examples
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    jpeg: bytes  # only for showing, and small enough for many to wait in the undo history
+    writing: Writing
+    source: Path
+    page: int = 0
+    pages: int = 1
+
+    @classmethod
+    def read(cls, picture: "Image.Image", source: Path, report: Report) -> "Picture":
+        writing, jpeg = writing_in_picture(picture, source, report), io.BytesIO()
+        writing.images(report=report)  # here, so that the window has only to show them
+        picture.save(jpeg, "JPEG", quality=92, subsampling=0)
+        return cls(jpeg.getvalue(), writing, source)
+
+
+@dataclass(frozen=True, eq=False)
+class ReadyPixels:
+    """A data set's digit, which reaches the network untouched."""
+
+    image: Floats
+    label: int | None
+    caption: str
+
+    @classmethod
+    def of(cls, examples: Examples, row: int, source: str, labelled: bool = True) -> "ReadyPixels":
+        label = int(examples.labels[row]) if labelled else None
+        named = "none" if label == NOT_A_DIGIT else label
+        return cls(
+            examples.image(row), label, f"{source}, labelled {named}" if labelled else source
+        )
+
+
+Content = Sketch | Picture | ReadyPixels
+
+
+class CurrentInput:
+    def __init__(
+        self,
+        network: Network,
+        undoable: Undoable,
+        content_changed: Callable[[], object],  # not for each movement of the pen
+        reading_changed: Callable[[], object],
+    ) -> None:
+        self._network, self._undoable = network, undoable
+        self._content_changed, self._reading_changed = content_changed, reading_changed
+        self._before_stroke: Content | None = None
+        self._page = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
+        self.content: Content = Sketch()
+        self.steps = ALL_STEPS
+        self.writing, self.reading, self.selected = Writing(), Reading(), 0
+
+    @property
+    def character(self) -> Character | None:
+        """The one whose input and outputs are on show."""
+        return self.reading.characters[self.selected] if self.reading.characters else None
+
+    @property
+    def sketch(self) -> Sketch:
+        """Empty while a picture or a data set's digit is on show."""
+        return self.content if isinstance(self.content, Sketch) else Sketch()
+
+    @property
+    def is_empty(self) -> bool:
+        return isinstance(self.content, Sketch) and not self.content.pieces
+
+    @property
+    def pen_is_down(self) -> bool:
+        return self._before_stroke is not None
+
+    def read_with(self, network: Network) -> None:
+        self._network = network
+        self._read()
+
+    def show(self, content: Content, change: str = "opening") -> None:
+        self.lift_pen()
+        before = self.content
+        self._undoable(change, lambda: self._become(content), lambda: self._become(before))
+
+    def show_test_digit(self) -> None:
+        digits = mnist_part("test")
+        self.show(ReadyPixels.of(digits, random.randrange(len(digits)), "An MNIST test digit"))
+
+    def clear(self) -> None:
+        if not self.is_empty:
+            self.show(Sketch(), "clearing")
+
+    def erase_along(self, start: Point, end: Point) -> None:
+        erased = self.sketch.erased_along(start, end)
+        if len(erased.pieces) < len(self.sketch.pieces):
+            self.show(erased, "erasing")
+
+    def press_pen(self, point: Point, page: Box) -> None:
+        self.lift_pen()
+        self._before_stroke, self._page = self.content, page
+        self.content = self.sketch.with_stroke_at(point)
+
+    def move_pen(self, point: Point) -> None:
+        """This only inks. `read_ink` can then read many movements at once."""
+        self.content = self.sketch.extended_to(point)
+
+    def lift_pen(self) -> None:
+        before, after, self._before_stroke = self._before_stroke, self.content, None
+        if before is not None:
+            self._undoable("stroke", lambda: self._become(after), lambda: self._become(before))
+
+    def read_ink(self) -> None:
+        """Read the sketch again, and select the character that the last stroke belongs to."""
+        if not isinstance(self.content, Sketch):
+            return
+        pieces = self.content.pieces
+        self.writing = replace(Writing.of_pieces(pieces), page=self._page)
+        for number, mark in enumerate(self.writing.marks):
+            if any(stroke is pieces[-1].strokes[0] for stroke in mark.strokes):
+                self.selected = number
+        self._read()
+
+    def set_steps(self, steps: Steps) -> None:
+        self.steps = steps
+        self._read()
+
+    def select(self, number: int) -> None:
+        if number != self.selected and 0 <= number < len(self.reading.characters):
+            self.selected = number
+            self._reading_changed()
+
+    def _become(self, content: Content) -> None:
+        self.content, self._before_stroke = content, None
+        if isinstance(content, Sketch):
+            self.read_ink()
+        else:
+            self.writing = content.writing if isinstance(content, Picture) else Writing()
+            self.selected = 0
+            self._read()
+        self._content_changed()
+
+    def _read(self) -> None:
+        if isinstance(self.content, ReadyPixels):
+            self.reading = read_pixels(self._network, self.content.image)
+        else:
+            self.reading = read(self._network, self.writing, self.steps)
+        self.selected = max(min(self.selected, len(self.reading.characters) - 1), 0)
+        self._reading_changed()

@@ -1,0 +1,126 @@
+"""The network in use, and the others that could be."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nnapp.experiments import describing
+from nnapp.experiments.data import unseen_mnist_test
+from nnapp.experiments.mismatch import open_model
+from nnapp.state.jobs import JobHandle, Workers
+from nnapp.state.messages import Topic
+from nnapp.state.writes import WriteQueue
+from nnapp.storage.networks.formats import caveat, save_model, taught_paths
+from nnapp.storage.networks.model import Model
+from nnapp.storage.resources import BUILT_IN_NETWORKS
+from nnapp.storage.user.runs import Origin, Run
+from nnapp.training.scoring import score
+
+
+def source_of(run: Run) -> str:
+    return f"run:{run.id}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A network that may have still to be read from disk. `load` is safe on any thread."""
+
+    name: str
+    source: str  # a built-in name, a file, or a run's `source_of`
+    origin: Origin
+    load: Callable[[], Model]
+
+    @classmethod
+    def of_run(cls, run: Run, epoch: int, run_name: str) -> "Choice":
+        name, snapshot = f"{run_name}, epoch {epoch}", run.snapshot()
+        origin = describing.origin_of(run, epoch, describing.shortened(name, 40))
+        return cls(name, source_of(run), origin, lambda: snapshot.model(epoch, name))
+
+    @classmethod
+    def of_model(cls, model: Model, source: str) -> "Choice":
+        return cls(model.name, source, Origin(Path(source).name, source), lambda: model)
+
+
+class NetworkInUse:
+    def __init__(
+        self,
+        model: Model,
+        workers: Workers,
+        writes: WriteQueue,
+        changed: Callable[[], object],
+        details_changed: Callable[[], object],  # its accuracy, or what is being opened
+    ) -> None:
+        self._messages, self._writes = workers.messages, writes
+        self._changed, self._details_changed = changed, details_changed
+        self.model, self.choice = model, Choice.of_model(model, model.name)
+        self.accuracy: float | None = None  # on those MNIST test digits that it has not learnt
+        self.files = [str(path) for path in taught_paths()]
+        self._opening = workers.job(Topic.OPENING, details_changed)
+        self._loading = workers.job(changed=details_changed)  # a run's, perhaps at every epoch
+        self._scoring = workers.job(changed=details_changed)
+
+    @property
+    def source(self) -> str:
+        return self.choice.source
+
+    @property
+    def is_changing(self) -> bool:
+        return self._opening.busy or self._loading.busy
+
+    def open(self, source: str) -> None:
+        """A built-in name, or a file."""
+
+        def opened(result: tuple[Model, str]) -> None:
+            self.use(result[0], source)
+            self._messages.tell(Topic.NETWORK, result[1])
+
+        self._messages.withdraw(Topic.OPENING)
+        self._loading.cancel()
+        self._opening.start(lambda handle: open_model(source), opened)
+
+    def choose(self, choice: Choice, accuracy: float | None = None) -> None:
+        self._opening.cancel()
+        self._loading.start(lambda handle: choice.load(), lambda m: self._use(m, choice, accuracy))
+
+    def use(self, model: Model, source: str, accuracy: float | None = None) -> None:
+        self._opening.cancel()
+        self._loading.cancel()
+        if source not in (*BUILT_IN_NETWORKS, *self.files):
+            self.files.append(source)
+        self._use(model, Choice.of_model(model, source), accuracy)
+
+    def score(self) -> None:
+        model = self.model
+
+        def work(handle: JobHandle) -> float | None:
+            test = unseen_mnist_test(model.record)
+            return score(model.network, test, report=handle.report).accuracy if test else None
+
+        self._scoring.start(work, lambda accuracy: setattr(self, "accuracy", accuracy))
+
+    def save(self, choice: Choice, path: Path) -> None:
+        caveats = []
+
+        def work() -> None:
+            model = choice.load()
+            save_model(model, path)
+            caveats.append(caveat(model.network, path))
+
+        def saved() -> None:
+            text = f"Saved “{choice.name}” as {path.name}. {caveats[0]}"
+            self._messages.tell(Topic.NETWORK, text.strip())
+
+        self._writes.submit(path, work, saved, Topic.SAVING)
+
+    def _use(self, model: Model, choice: Choice, accuracy: float | None) -> None:
+        self.model, self.choice, self.accuracy = (
+            model,
+            replace(choice, load=lambda: model),
+            accuracy,
+        )
+        self._messages.withdraw(Topic.NETWORK)
+        if accuracy is None:
+            self.score()
+        else:
+            self._scoring.cancel()
+        self._changed()

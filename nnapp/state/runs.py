@@ -1,0 +1,208 @@
+"""The user's runs: which there are, which are on show, and which epoch is being looked at."""
+
+import time
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import count
+
+from nnapp.experiments import describing
+from nnapp.experiments.recording import Recorded, add_epoch
+from nnapp.state.jobs import Workers
+from nnapp.state.messages import Topic
+from nnapp.state.networks import Choice, NetworkInUse, source_of
+from nnapp.state.undo import Undoable
+from nnapp.state.writes import WriteQueue
+from nnapp.storage.user import runs
+from nnapp.storage.user.runs import Run
+from nnapp.training.trainer import best
+
+_UNSTORED = "Training goes on; save its network from the File menu."
+
+
+class RunLibrary:
+    def __init__(
+        self,
+        network: NetworkInUse,
+        workers: Workers,
+        writes: WriteQueue,
+        undoable: Undoable,
+        changed: Callable[[], object],  # which there are, how they look, or what is selected
+        epoch_added: Callable[[], object],
+    ) -> None:
+        self._network, self._writes, self._messages = network, writes, workers.messages
+        self._undoable, self._notify, self._epoch_added = undoable, changed, epoch_added
+        self.all: list[Run] = []
+        self.names: dict[str, str] = {}  # by id
+        self.selected: Run | None = None
+        self.growing: Run | None = None  # the one being trained
+        self._rewound_to: int | None = None  # None follows the newest epoch
+        self._writer = runs.ProgressWriter()
+        self._loading = workers.job()
+        self._only_shown: Collection[Run | None] | None = None  # if asked for while loading
+
+    @property
+    def epoch(self) -> int | None:
+        """The selected run's checkpoint that is on show."""
+        run = self.selected
+        if not (run and run.checkpoints):
+            return None
+        wanted = self._rewound_to
+        if wanted is None:
+            wanted = best(run.curve).epoch if run.settings.early_stopping else 0
+            wanted = wanted if wanted in run.checkpoints and wanted else run.checkpoints[-1]
+        return min(run.checkpoints, key=lambda epoch: abs(epoch - wanted))
+
+    @property
+    def on_show(self) -> Choice | None:
+        run, epoch = self.selected, self.epoch
+        return Choice.of_run(run, epoch, self.names[run.id]) if run and epoch is not None else None
+
+    def load(self, then: Callable[[], object]) -> None:
+        self._loading.start(lambda handle: runs.load_all(handle.report), self._loaded, ended=then)
+
+    def select(self, run: Run | None) -> None:
+        if run is not self.selected:
+            self.selected, self._rewound_to = run, None
+            self._notify()
+
+    def rewind(self, epoch: int | None) -> None:
+        """Put the selected run's network to use, as it was at `epoch`, or as it ended."""
+        self._rewound_to = epoch
+        self._put_to_use()
+        self._notify()
+
+    def use(self, source: str) -> None:
+        if run := next((run for run in self.all if source_of(run) == source), None):
+            self.select(run)
+            self.rewind(None)
+
+    def rename(self, run: Run, name: str) -> None:
+        if name != run.name:
+            self._undoable("renaming", partial(self._name, run, name),
+                           partial(self._name, run, run.name))  # fmt: skip
+
+    def set_visible(self, run: Run, visible: bool) -> None:
+        run.visible = visible
+        self._store_hidden()
+        self._notify()
+
+    def show_only(self, shown: Collection[Run | None]) -> None:
+        self._only_shown = shown = set(shown)
+        for run in self.all:
+            run.visible = run in shown
+        self._store_hidden()
+        self._notify()
+
+    def delete(self, run: Run) -> None:
+        if run in self.all:
+            self._undoable(
+                "deleting a run", partial(self._remove, run), partial(self._restore, run)
+            )
+
+    def begin(self, run: Run) -> None:
+        """Make room for a new run, or for more of an old one."""
+        if run not in self.all:
+            taken = {other.colour for other in self.all}
+            run.colour = next(number for number in count() if number not in taken)
+            self.all.append(run)
+        self.growing, self._writer = run, runs.ProgressWriter()
+        self.selected, self._rewound_to = run, None
+        if not run.visible:
+            self.set_visible(run, True)
+        self._changed()
+
+    def add_epoch(self, run: Run, item: Recorded) -> None:
+        following = run is self.selected and self._rewound_to is None
+        add_epoch(run, item, self.epoch if run is self.selected and not following else None)
+        self._store_progress(run)
+        self._epoch_added()
+        if following and self._network.source == source_of(run) and not self._network.is_changing:
+            self._put_to_use()
+
+    def end(self, run: Run, failure: str) -> None:
+        self.growing = None
+        if not run.checkpoints:
+            self._take_out(run)
+            return
+        run.outcome = failure or run.outcome
+        self._store_progress(run)
+        if run is self.selected and self._network.source == source_of(run):
+            self._put_to_use()
+        self._notify()
+
+    def _put_to_use(self) -> None:
+        run, epoch, choice = self.selected, self.epoch, self.on_show
+        if run and epoch is not None and choice:
+            self._network.choose(choice, None if run.data else run.curve[epoch].test_accuracy)
+
+    def _name(self, run: Run, name: str) -> None:
+        run.name = name
+        self._store_description(run)
+        self._changed()
+
+    def _remove(self, run: Run) -> None:
+        if run in self.all and run is not self.growing:
+            run.deleted_at = time.time()
+            self._store_description(run)
+            self._take_out(run)
+            self._messages.withdraw(Topic.TRAINING)
+            self._messages.notice("Run deleted. Undo brings it back.")
+
+    def _take_out(self, run: Run) -> None:
+        self.all.remove(run)
+        if run is self.selected:
+            self.selected, self._rewound_to = self.all[-1] if self.all else None, None
+        self._changed()
+
+    def _restore(self, run: Run) -> None:
+        if run not in self.all:
+            run.deleted_at = None
+            self.all = sorted([*self.all, run], key=lambda other: other.id)
+            self.selected, self._rewound_to = run, None
+            self._store_description(run)
+            self._store_hidden()
+            self._messages.notice("")
+            self._changed()
+
+    def _store_description(self, run: Run) -> None:
+        if run is self.growing:
+            self._store_progress(run)
+        elif run.checkpoints:
+            self._writes.submit(("run", run.id), partial(runs.save_description, run.snapshot()))
+
+    def _store_progress(self, run: Run) -> None:
+        snapshot = run.snapshot()
+
+        def stored() -> None:
+            # A growing run's newest and best may soon leave the disk, while a worker wants them.
+            held = {*run.checkpoints[-1:], best(run.curve).epoch} if run is self.growing else ()
+            run.in_memory = {
+                epoch: network
+                for epoch, network in run.in_memory.items()
+                if epoch in held or snapshot.in_memory.get(epoch) is not network
+            }
+
+        if run.checkpoints:
+            work = partial(self._writer.save, snapshot)
+            self._writes.submit(("progress", run.id), work, stored, advice=_UNSTORED)
+
+    def _store_hidden(self) -> None:
+        if not self._loading.busy:
+            hidden = [run.id for run in self.all if not run.visible]
+            self._writes.submit("hidden runs", partial(runs.save_hidden, hidden))
+
+    def _changed(self) -> None:
+        self.names = describing.names(self.all)
+        self._notify()
+
+    def _loaded(self, result: tuple[list[Run], list[str]]) -> None:
+        known = {run.id for run in self.all}
+        stored = [run for run in result[0] if run.id not in known]
+        for run in stored if self._only_shown is not None else ():
+            run.visible = False
+        self.all = stored + self.all
+        self.selected = self.selected or (self.all[-1] if self.all else None)
+        if not all(run.visible for run in self.all):
+            self._store_hidden()  # version 1 kept this in each run's own description
+        self._messages.damage(result[1])
+        self._changed()

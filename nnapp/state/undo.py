@@ -1,0 +1,6 @@
+"""How an owner offers a change for undoing. The window backs this with Qt's undo stack."""
+
+from collections.abc import Callable
+
+# Given the change's name, a function that makes it and one that takes it back. It makes it at once.
+Undoable = Callable[[str, Callable[[], object], Callable[[], object]], object]
