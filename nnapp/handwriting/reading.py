@@ -69,10 +69,12 @@ class Reading:
     text: str | None = None  # None when nothing is read as a digit
 
 
-def read(network: Network, writing: Writing, steps: Steps = ALL_STEPS) -> Reading:
+def read(
+    network: Network, writing: Writing, steps: Steps = ALL_STEPS, report: Report = silent
+) -> Reading:
     if not writing.marks:
         return Reading()
-    found = _recognise(network, writing.images(steps), writing.marks)
+    found = _recognise(network, writing.images(steps, report), writing.marks)
     symbols = ("?" if c.digit is None else str(c.digit) for c in found)
     lines = "".join(map(str.__add__, writing.separators, symbols)).split("\n")
     return Reading(found, "\n".join(filter(_is_numeric, lines)) or None)

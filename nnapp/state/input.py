@@ -15,12 +15,15 @@ from nnapp.handwriting.sketch import PAGE, Point, Sketch
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
 from nnapp.progress import Report
+from nnapp.state.jobs import Workers
 from nnapp.state.undo import Undoable
 from nnapp.storage.resources import mnist_part
 from nnapp.training.examples import NOT_A_DIGIT, Examples
 
 if TYPE_CHECKING:
     from PIL import Image
+
+MOST_READ_AT_ONCE = 100  # characters; more are read off the window's thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,6 @@ class Picture:
     @classmethod
     def read(cls, picture: "Image.Image", source: Path, report: Report) -> "Picture":
         writing, jpeg = writing_in_picture(picture, source, report), io.BytesIO()
-        writing.images(report=report)  # here, so that the window has only to show them
         picture.save(jpeg, "JPEG", quality=92, subsampling=0)
         return cls(jpeg.getvalue(), writing, source)
 
@@ -63,6 +65,7 @@ class CurrentInput:
     def __init__(
         self,
         network: Network,
+        workers: Workers,
         undoable: Undoable,
         content_changed: Callable[[], object],  # not for each movement of the pen
         reading_changed: Callable[[], object],
@@ -70,6 +73,7 @@ class CurrentInput:
         self._network, self._undoable = network, undoable
         self._content_changed, self._reading_changed = content_changed, reading_changed
         self._before_stroke: Content | None = None
+        self._slow_reading = workers.job()
         self._page = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
         self.content: Content = Sketch()
         self.steps = ALL_STEPS
@@ -92,6 +96,10 @@ class CurrentInput:
     @property
     def pen_is_down(self) -> bool:
         return self._before_stroke is not None
+
+    @property
+    def is_being_read(self) -> bool:
+        return self._slow_reading.busy
 
     def read_with(self, network: Network) -> None:
         self._network = network
@@ -160,9 +168,20 @@ class CurrentInput:
         self._content_changed()
 
     def _read(self) -> None:
+        network, writing, steps = self._network, self.writing, self.steps
+        self._slow_reading.cancel()
         if isinstance(self.content, ReadyPixels):
-            self.reading = read_pixels(self._network, self.content.image)
+            self._show_reading(read_pixels(network, self.content.image))
+        elif len(writing.marks) <= MOST_READ_AT_ONCE:
+            self._show_reading(read(network, writing, steps))
         else:
-            self.reading = read(self._network, self.writing, self.steps)
-        self.selected = max(min(self.selected, len(self.reading.characters) - 1), 0)
+            self._slow_reading.start(
+                lambda handle: read(network, writing, steps, handle.report), self._show_reading
+            )
+            self.reading = Reading()
+            self._reading_changed()
+
+    def _show_reading(self, reading: Reading) -> None:
+        self.reading = reading
+        self.selected = max(min(self.selected, len(reading.characters) - 1), 0)
         self._reading_changed()

@@ -70,7 +70,11 @@ class State(QObject):
             model, workers, writes, self._network_changed, self.network_details_changed.emit
         )
         self.input = CurrentInput(
-            model.network, self.input_history.do, self._input_changed, self.reading_changed.emit
+            model.network,
+            workers,
+            self.input_history.do,
+            self._input_changed,
+            self.reading_changed.emit,
         )
         self.runs = RunLibrary(network, workers, writes, self.run_history.do,
                                self.runs_changed.emit, self.epoch_added.emit)  # fmt: skip

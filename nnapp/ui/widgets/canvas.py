@@ -25,6 +25,7 @@ from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.painted import CENTRE, Painted
 
 DRAG_PIXELS = 10
+MOST_BOXES = 1500  # more would only hide the picture
 
 
 class Canvas(Painted):
@@ -97,15 +98,20 @@ class Canvas(Painted):
         if self._input.is_empty:
             painter.setPen(theme.muted())
             painter.drawText(self.rect(), CENTRE | Qt.TextFlag.TextWordWrap, self._hint)
-        marks = self._input.writing.marks
+        marks, selected = self._input.writing.marks, self._input.selected
+        if isinstance(self._input.content, Sketch):  # a picture's boxes are painted with it, once
+            self._draw_boxes(painter)
+        if len(marks) > 1 and selected < len(marks):
+            painter.setPen(QPen(theme.accent(), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(self._box(selected), 4, 4)
+
+    def _draw_boxes(self, painter: QPainter) -> None:
+        count = len(self._input.writing.marks)
+        painter.setPen(theme.mix(theme.accent(), theme.paper(), 0.55))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(marks) < 20)
-        plain, chosen = (
-            QPen(theme.mix(theme.accent(), theme.paper(), 0.55)),
-            QPen(theme.accent(), 2),
-        )
-        for number in range(len(marks)):
-            painter.setPen(chosen if number == self._input.selected and len(marks) > 1 else plain)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, count < 20)
+        for number in range(count if count <= MOST_BOXES else 0):
             painter.drawRoundedRect(self._box(number), 4, 4)
 
     def _press_pen(self, position: QPointF) -> None:
@@ -146,8 +152,13 @@ class Canvas(Painted):
         return area.adjusted(-room, -room, room, room)
 
     def _mark_at(self, event: QMouseEvent) -> int | None:
-        numbers = range(len(self._input.writing.marks))
-        return next((n for n in numbers if self._box(n).contains(event.position())), None)
+        x, y = self._point(event.position())
+        room = 6 / self._view.m11()
+        for number, mark in enumerate(self._input.writing.marks):
+            left, top, right, bottom = mark.box
+            if left - room <= x <= right + room and top - room <= y <= bottom + room:
+                return number
+        return None
 
     def _paint_latest(self, lifted: bool = False) -> None:
         stroke = self._input.sketch.pieces[-1].strokes[0]
@@ -181,6 +192,7 @@ class Canvas(Painted):
                 smooth = not isinstance(given, ReadyPixels)
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
                 painter.drawImage(self._view.mapRect(QRectF(image.rect())), image)
+                self._draw_boxes(painter)
             else:
                 boxes = [piece.box for piece in self._input.sketch.pieces]
                 across = max([PAGE / 2, *(max(-b.left, b.right) + 2 * PEN_WIDTH for b in boxes)])

@@ -6,10 +6,10 @@ from time import perf_counter
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
     QSize,
+    QStringListModel,
     Qt,
     QTimer,
     Signal,
@@ -25,19 +25,18 @@ FRAME_SECONDS = 0.012  # spent on making images in any one frame
 _Index = QModelIndex | QPersistentModelIndex
 
 
-class _Items(QAbstractListModel):
+class _Items(QStringListModel):
+    """Its blank strings only count the rows, which Qt asks for far too often to ask Python."""
+
     postponed = Signal()  # an image was left for the next frame
 
     def __init__(self, parent: "Gallery") -> None:
         super().__init__(parent)
-        self.count, self.side = 0, 56
+        self.side = 56
         self.image: Callable[[int], QImage] = lambda row: QImage()
         self.caption: Callable[[int], str] | None = None
         self.icons: dict[int, QIcon] = {}
         self.seconds_left = inf
-
-    def rowCount(self, parent: _Index = QModelIndex()) -> int:  # noqa: B008
-        return self.count
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         row = index.row()
@@ -68,6 +67,7 @@ class Gallery(QListView):
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.set_side(side)
         self._next_frame = QTimer(self, singleShot=True, interval=5)
         self._next_frame.timeout.connect(lambda: self.viewport().update())
@@ -76,7 +76,7 @@ class Gallery(QListView):
 
     @property
     def count(self) -> int:
-        return self._items.count
+        return self._items.rowCount()
 
     def set_side(self, side: int) -> None:
         self._items.side = side
@@ -89,18 +89,15 @@ class Gallery(QListView):
         caption: Callable[[int], str] | None = None,
     ) -> None:
         items = self._items
-        same_shape = count == items.count
-        if not same_shape:
-            items.beginResetModel()
-        items.count, items.image, items.caption, items.icons = count, image, caption, {}
+        items.image, items.caption, items.icons = image, caption, {}
         text = self.fontMetrics().height() + 4 if caption else 0
         width = max(items.side, self.fontMetrics().horizontalAdvance(caption(0)) + 4
                     if caption and count else 0)  # fmt: skip
         self.setGridSize(QSize(width + 6, items.side + text + 4))
-        if same_shape:  # keep the user's place
+        if count == self.count:  # keep the user's place
             self.viewport().update()
         else:
-            items.endResetModel()
+            items.setStringList([""] * count)
 
     def select(self, row: int) -> None:
         self.setCurrentIndex(self._items.index(row))

@@ -45,6 +45,8 @@ class Answer(QWidget):
 
     def _remark(self) -> str:
         given, character = self._state.input.content, self._state.input.character
+        if self._state.input.is_being_read:
+            return "Reading…"
         if character is None:
             return (
                 "No writing found in this picture"

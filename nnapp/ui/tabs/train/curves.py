@@ -132,7 +132,9 @@ class Curves(View):
 
     def catch_up_fully(self) -> None:
         self.catch_up()
-        self._draw_cost()
+        if self._later.isActive():
+            self._later.stop()
+            self._draw_cost()
 
     def _draw_cost(self) -> None:
         shown, selected = self.named_runs(), self._runs.selected

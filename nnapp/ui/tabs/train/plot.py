@@ -100,7 +100,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for key in self._items.keys() - series.keys():
             self.removeItem(self._items.pop(key)[0])
         for key, line in series.items():
-            look = (line.stroke, thin, ratio, line.x.tobytes(), line.y.tobytes())
+            look = (line.stroke, None if thin else ratio, line.x.tobytes(), line.y.tobytes())
             item, shown = self._items.get(key, (None, None))
             if item is None:
                 item = pg.PlotDataItem(dynamicRangeLimit=None)
