@@ -8,11 +8,11 @@ import numpy as np
 import peers
 from measuring import seconds
 
-from nnapp.network.kernels import use_one_blas_thread
+from nnapp.network.kernels.cores import use_one_blas_thread
 from nnapp.storage.resources import mnist
+from nnapp.training.building import new_network
 from nnapp.training.learner import Learner
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import new_network
 
 JOBS = [((30,), 10), ((100,), 10), ((256, 128), 32), ((800,), 128)]
 PEERS = {

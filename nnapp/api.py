@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
-from nnapp.experiments.continuing import chosen_settings
 from nnapp.experiments.evaluating import Tally
 from nnapp.experiments.opening import writing_of
 from nnapp.experiments.training import Training
@@ -25,30 +24,33 @@ from nnapp.training.trainer import EpochMetrics
 
 __all__ = ["UserError", "evaluate", "load", "read_picture", "read_strokes", "save", "train"]
 
+Source = Model | str | Path  # a model, or what `load` takes
 _log = logging.getLogger("nnapp")
 
 
-def save(model: Model, path: str | Path) -> None:
-    formats.save_model(model, Path(path))
+def save(model: Source, path: str | Path) -> None:
+    formats.save_model(_opened(model), Path(path))
 
 
-def read_picture(model: Model, path: str | Path) -> Reading:
+def read_picture(model: Source, path: str | Path) -> Reading:
     """The pages of a file that has several follow one another, as lines do."""
-    pages = [reading.read(model.network, writing_of(page)) for page in pages_in(Path(path))]
+    network = _opened(model).network
+    pages = [reading.read(network, writing_of(page)) for page in pages_in(Path(path))]
     text = "\n".join(page.text for page in pages if page.text)
     return Reading(tuple(c for page in pages for c in page.characters), text or None)
 
 
-def read_strokes(model: Model, strokes: Iterable[ArrayLike]) -> Reading:
+def read_strokes(model: Source, strokes: Iterable[ArrayLike]) -> Reading:
     """Each stroke is a list of (x, y), with y growing downward."""
+    network = _opened(model).network
     try:
-        return reading.read(model.network, Writing.of_strokes(checked_strokes(strokes)))
+        return reading.read(network, Writing.of_strokes(checked_strokes(strokes)))
     except UserError as error:
         raise UserError(f"The drawing {error}") from error
 
 
-def evaluate(model: Model, data: str | Path | None = None, *, as_stored: bool = False) -> Tally:
-    tally = evaluating.evaluate(model, Path(data) if data else None, as_stored)
+def evaluate(model: Source, data: str | Path | None = None, *, as_stored: bool = False) -> Tally:
+    tally = evaluating.evaluate(_opened(model), Path(data) if data else None, as_stored)
     _tell(tally.notes)
     return tally
 
@@ -58,24 +60,25 @@ def train(
     data: str | Path | None = None,
     each_epoch: Callable[[EpochMetrics], object] | None = None,
     *,
-    model: Model | None = None,
+    model: Source | None = None,
     as_stored: bool = False,
     **settings: Any,
 ) -> Model:
     """Train a new network, or a copy of `model` further. `settings` override the preset's."""
     if preset not in (None, *PRESETS):
         raise UserError(f"The preset must be one of {', '.join(PRESETS)}")
-    has_rate = bool(preset or "learning_rate" in settings or (model and model.settings))
-    training = Training(
-        chosen_settings(preset, settings, model), Path(data) if data else None, model,
-        as_stored=as_stored, find_rate=not has_rate,
-    )  # fmt: skip
+    start = _opened(model) if model else None
+    training = Training(preset, settings, Path(data) if data else None, start, as_stored)
     _tell(training.notes)
     for event in training:
         if each_epoch and isinstance(event, EpochMetrics) and event.epoch:
             each_epoch(event)
     _tell([training.diagnosis()])
     return training.model()
+
+
+def _opened(model: Source) -> Model:
+    return model if isinstance(model, Model) else load(model)
 
 
 def _tell(notes: Iterable[str]) -> None:

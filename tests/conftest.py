@@ -7,7 +7,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import pytest
 
-from nnapp.network.kernels import use_one_blas_thread
+from nnapp.network.kernels.cores import use_one_blas_thread
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.resources import mnist
 from nnapp.training.holdout import DataSet

@@ -11,6 +11,7 @@ from nnapp.errors import UserError
 from nnapp.experiments.evaluating import predict
 from nnapp.storage.kinds import kind_of
 from nnapp.storage.networks.formats import load_model
+from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
 from nnapp.storage.user import my_digits, preferences, runs
 from nnapp.storage.user.home import home
@@ -30,7 +31,7 @@ def damaged(content, rng):
 
 
 def read_all(network, path):
-    for item in predict(network, path):
+    for item in predict(Model("", network), path):
         if isinstance(item, UserError):
             raise item
 

@@ -4,13 +4,13 @@ import gzip
 import json
 
 import numpy as np
-from samples import picture_of, strokes_of
+from samples import picture_of, shape_picture, strokes_of
 from scipy.io import savemat
 
 from nnapp.storage.networks.formats import save_model
 from nnapp.storage.networks.model import Model
+from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import new_network
 
 
 def idx_bytes(array):
@@ -57,3 +57,28 @@ def handwriting_files(folder):
     for path in pictures:
         picture_of(strokes_of("7"), 24).save(path)
     return [folder / "drawings.jsonl", *pictures]
+
+
+SHAPES = ("circle", "square", "triangle")
+
+
+def shape_folder(folder, count, seed=0, **look):
+    rng = np.random.default_rng(seed)
+    for name in SHAPES:
+        (folder / name).mkdir(parents=True)
+        for number in range(count):
+            shape_picture(name, rng, **look).save(folder / name / f"{number}.png")
+    return folder
+
+
+def letters_table(path, each=20):
+    """26 classes, each a fixed pattern of 8x8 pixels under noise."""
+    rng = np.random.default_rng(0)
+    patterns, labels = rng.random((26, 64)) < 0.4, np.arange(26 * each) % 26
+    pixels = 255 * (patterns[labels] ^ (rng.random((len(labels), 64)) < 0.1))
+    header = ",".join(["letter", *(f"pixel{n}" for n in range(64))])
+    rows = (
+        f"{chr(65 + n)},{','.join(map(str, row))}" for n, row in zip(labels, pixels, strict=True)
+    )
+    path.write_text("\n".join([header, *rows]))
+    return path

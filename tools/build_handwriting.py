@@ -21,12 +21,13 @@ from tqdm import tqdm
 from nnapp.handwriting.framing import LINE_WIDTH, framed
 from nnapp.handwriting.ink import combined, traced
 from nnapp.handwriting.picture.thinning import centre_lines
-from nnapp.network.kernels import use_one_blas_thread
+from nnapp.network.kernels.cores import use_one_blas_thread
+from nnapp.network.network import REFUSED
 from nnapp.storage.files import writing
 from nnapp.storage.networks import native
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
-from nnapp.training.examples import NOT_A_DIGIT, Examples
+from nnapp.training.examples import Examples
 from nnapp.training.holdout import DataRecord, DataSet
 from nnapp.training.scoring import score
 from nnapp.training.settings import Settings
@@ -52,8 +53,8 @@ def inked(strokes, rng=None):
 
 def generated(digits, others, seed):
     rng = np.random.default_rng(seed)
-    labels = [n % 10 for n in range(digits)] + [NOT_A_DIGIT] * others
-    strokes = (pen.non_digit(rng) if n == NOT_A_DIGIT else pen.digit(n, rng) for n in labels)
+    labels = [n % 10 for n in range(digits)] + [REFUSED] * others
+    strokes = (pen.non_digit(rng) if n == REFUSED else pen.digit(n, rng) for n in labels)
     return as_digits([inked(drawing, rng) for drawing in strokes], labels)
 
 

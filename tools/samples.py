@@ -51,3 +51,27 @@ def photographed(picture, seed=0):
     return Image.fromarray(
         (np.asarray(picture) * light[..., None] + noise).clip(0, 255).astype("u1")
     )
+
+
+def shape_strokes(name, rng):
+    """A circle, square or triangle about 100 across, drawn by an unsteady hand."""
+    corners = {"circle": 40, "square": 4, "triangle": 3}[name]
+    start = np.pi / 4 if name == "square" else -np.pi / 2
+    angles = start + rng.normal(0, 0.1) + np.linspace(0, 2 * np.pi, corners + 1)
+    outline = np.column_stack([np.cos(angles), np.sin(angles)]) * 50 * rng.uniform(0.85, 1.15, 2)
+    along = np.linspace(0, corners, 61)
+    points = np.column_stack([np.interp(along, range(corners + 1), axis) for axis in outline.T])
+    return [points + np.cumsum(rng.normal(0, 0.5, points.shape), axis=0)]
+
+
+def shape_picture(name, rng, side=96, filled=False):
+    picture = Image.new("RGB", (side, side), "white")
+    (stroke,) = shape_strokes(name, rng)
+    points = [
+        *map(tuple, stroke * side / rng.uniform(135, 220) + side * rng.uniform(0.46, 0.54, 2))
+    ]
+    if filled:
+        ImageDraw.Draw(picture).polygon(points, "black")
+    else:
+        ImageDraw.Draw(picture).line(points, "black", max(side // 24, 1), "curve")
+    return picture

@@ -17,12 +17,15 @@ from nnapp.experiments.continuing import chosen_settings
 from nnapp.experiments.mismatch import open_model
 from nnapp.experiments.training import Training
 from nnapp.handwriting.reading import Reading
+from nnapp.network.network import Network
 from nnapp.progress import Report
 from nnapp.storage.files import unused_path
 from nnapp.storage.networks.formats import caveat, check_destination, save_model
 from nnapp.storage.networks.model import Model
+from nnapp.training.building import new_network
+from nnapp.training.classes import refusal
 from nnapp.training.settings import SPECS
-from nnapp.training.trainer import DivergedError, EpochMetrics, new_network
+from nnapp.training.trainer import DivergedError, EpochMetrics
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -30,14 +33,14 @@ if TYPE_CHECKING:
 
 def predict(arguments: Namespace) -> int:
     """What cannot be read is reported, and the rest is still read."""
-    network, status = _opened(arguments.model).network, 0
+    model, status = _opened(arguments.model), 0
     for path in arguments.files:
-        for item in evaluating.predict(network, path, arguments.as_stored, tell):
+        for item in evaluating.predict(model, path, arguments.as_stored, tell):
             if isinstance(item, UserError):
                 tell(f"nnapp: {item}")
                 status = 1
             else:
-                result(_reading_line(*item, arguments.json))
+                result(_reading_line(*item, model.network, arguments.json))
     return status
 
 
@@ -60,13 +63,13 @@ def train(arguments: Namespace) -> int:
     start, out = _opened(arguments.model) if arguments.model else None, arguments.out
     given = {name: value for name in SPECS if (value := getattr(arguments, name)) is not None}
     given |= {name: sum(value, ()) for name, value in given.items() if isinstance(value, list)}
-    settings = chosen_settings(arguments.preset, given, start)
     if out:
-        check_destination(out, start.network if start else new_network(settings))
-    has_rate = bool(arguments.preset or "learning_rate" in given or (start and start.settings))
+        planned = chosen_settings(arguments.preset, given, start)
+        check_destination(out, start.network if start else new_network(planned))
     with _progress() as report:
-        training = Training(settings, arguments.data, start, as_stored=arguments.as_stored,
-                            find_rate=not has_rate, report=report)  # fmt: skip
+        training = Training(
+            arguments.preset, given, arguments.data, start, arguments.as_stored, report
+        )
     tell("\n".join(training.notes))
     try:
         _follow(training, arguments.stop_after, arguments.json)
@@ -97,14 +100,14 @@ def _follow(training: Training, stop_after: int | None, as_json: bool) -> None:
                 break
 
 
-def _reading_line(source: str, reading: Reading, as_json: bool) -> str:
+def _reading_line(source: str, reading: Reading, network: Network, as_json: bool) -> str:
     if as_json:
         digits = [
             {"digit": c.digit, "outputs": [round(a, 6) for a in c.outputs.tolist()]}
             for c in reading.characters
         ]
         return json.dumps({"source": source, "text": reading.text, "digits": digits})
-    text = reading.text or "not a digit"
+    text = reading.text or refusal(network)
     return f"{source}:\n{text}" if "\n" in text else f"{source}: {text}"
 
 

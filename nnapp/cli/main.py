@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # See network/kernels.py. Set before NumPy loads, this also spares starting idle threads.
+    # See network/kernels/cores.py. Set before NumPy loads, this also spares starting idle threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         if arguments.command is None:

@@ -6,17 +6,18 @@ from math import inf, isfinite
 from nnapp.network.network import Network
 from nnapp.progress import Report, silent
 from nnapp.storage.networks.model import Model
+from nnapp.training.building import settings_for
 from nnapp.training.holdout import DataSet
 from nnapp.training.learner import Learner
 from nnapp.training.presets import CLASSIC, CROSS_ENTROPY, PRESETS
 from nnapp.training.scoring import score
 from nnapp.training.settings import SettingError, Settings, checked_values
-from nnapp.training.trainer import settings_for
 
 RATES = (3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001)
 TRIAL_DIGITS = 2000
-TRIAL_WORK = 400_000_000  # weights times digits, so that a large network is tried on fewer
-FIXED = ("hidden", "activation", "output", "initial_weights", "image_size")  # by the network
+TRIAL_WORK = 400_000_000  # multiplications, so that a large network is tried on fewer
+FIXED = ("hidden", "filters", "filter_size", "pooling", "padding", "activation", "output",
+         "initial_weights", "image_size")  # fmt: skip
 
 
 def chosen_settings(preset: str | None, given: dict[str, object], start: Model | None) -> Settings:
@@ -39,18 +40,27 @@ def own_settings(model: Model) -> Settings:
     return settings_for(model.network, model.settings or usual)
 
 
+def needs_rate(model: Model, given: dict[str, object]) -> bool:
+    """A rate that suits one optimiser and cost can wreck a network under another."""
+    own = model.settings
+    changed = any(
+        given[name] != getattr(own, name, None) for name in {"optimiser", "cost"} & {*given}
+    )
+    return "learning_rate" not in given and (own is None or changed)
+
+
 def safe_rate(
     network: Network, settings: Settings, data: DataSet, report: Report = silent
 ) -> float:
     """The rate that leaves the lowest validation cost after a short trial, on a copy."""
-    weights = sum(theta.size for theta in network.thetas)
-    some = data.train[: min(max(TRIAL_WORK // weights, 100), TRIAL_DIGITS)].at_side(network.side)
+    count = min(max(TRIAL_WORK // network.work, 100), TRIAL_DIGITS)
+    some = data.train.sample(count).at_side(network.side)
     costs = {}
     for number, rate in enumerate(RATES):
         trial = replace(settings, learning_rate=rate, epochs=1, schedule="constant", dropout=0.0)
         learner = Learner(network, trial, len(data.train))
         for _ in learner.epoch(some, 1):
             report(number / len(RATES))
-        cost = score(learner.network, data.validation[: len(some)], settings.cost).cost
+        cost = score(learner.network, data.validation.sample(count), settings.cost).cost
         costs[rate] = cost if isfinite(cost) else inf
     return min(reversed(RATES), key=costs.__getitem__)

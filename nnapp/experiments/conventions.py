@@ -9,19 +9,21 @@ from itertools import product
 
 import numpy as np
 
-from nnapp.errors import UserError
 from nnapp.handwriting.framing import FIT, SIDE, centred
 from nnapp.network.arrays import Floats, Integers
+from nnapp.network.network import DIGITS, REFUSED
 from nnapp.progress import Report, silent
-from nnapp.storage.datasets.pixel_sets import PixelSet
+from nnapp.storage.datasets.pixel_sets import PixelSet, unlabelled_set
 from nnapp.storage.networks.formats import built_in
 from nnapp.training.examples import Examples, resized, scaled
+from nnapp.training.scoring import score
 from nnapp.wording import listed
 
 SAMPLE = 200
 FEWEST_TO_TURN = 10  # with fewer digits, one orientation may read best by luck
 CLEAR = 0.7  # the share that must be read for a set to count as digits
 CLEAR_GAIN = 0.2  # by which a change of meaning must beat leaving the set alone
+RECOGNISED = 0.3  # the share of one class that is read, above what luck would give
 SURE = 0.9  # without labels, an output this high counts as a digit that was read
 USUAL_EXTENT = (0.55, 0.82)  # of the frame; an MNIST digit takes 20 pixels of 28
 
@@ -49,7 +51,9 @@ class Correction:
         return centred(scaled(images, round(FIT / self.extent))) if self.extent else images
 
     def labels(self, examples: Examples) -> Integers:
-        return (examples.labels + self.label_shift) % 10
+        return np.where(
+            examples.labels == REFUSED, REFUSED, (examples.labels + self.label_shift) % 10
+        ).astype(np.int8)
 
     def apply(self, examples: Examples, report: Report) -> Examples:
         pixels = np.empty((len(examples), SIDE**2 if self.extent else examples.side**2), np.uint8)
@@ -57,11 +61,11 @@ class Correction:
             report(start / len(examples))
             rows = slice(start, start + 500)
             pixels[rows] = Examples.of_images(self.images(examples[rows])).pixels
-        # The margin is judged afresh when a file is edited, so it has no part in a fingerprint.
-        known_as = (
-            replace(self, extent=0.0).apply(examples, report).fingerprints if self.extent else None
-        )
-        return Examples(pixels, self.labels(examples), known_as)
+        # Levels and margin are judged afresh when a file is edited, so no fingerprint rests on them.
+        exact = Correction((255, 0) if self.levels[0] > self.levels[1] else (0, 255), self.turn)
+        is_exact = exact == replace(self, label_shift=0)
+        known_as = None if is_exact else exact.apply(examples, report).fingerprints
+        return Examples(pixels, self.labels(examples), DIGITS, known_as)
 
     def __str__(self) -> str:
         paper, ink = self.levels
@@ -76,24 +80,46 @@ class Correction:
 
 def conventional(found: PixelSet, as_stored: bool, report: Report = silent) -> PixelSet:
     """The set as it should be used. With `as_stored`, its pixels and labels are not changed."""
-    sample = found.main[:: -(-len(found.main) // SAMPLE)]
-    from_one = any((part.labels == 10).any() for part in found.parts.values())
+    numbered = _numbered_as_digits(found)
     correction = None
-    if found.labelled and (found.doubtful_column or not as_stored):
-        correction = _best_correction(sample, True, report)
+    if numbered and found.labelled and (found.doubtful_column or not as_stored):
+        correction = _best_correction(numbered.main.sample(SAMPLE), True, report)
     if found.doubtful_column and not correction:
         note = f"Its column {found.doubtful_column!r} was left out: name it 'label' if it is one."
-        found, from_one = replace(found, labelled=False, notes=(*found.notes, note)), False
+        found = numbered = replace(unlabelled_set(found.main.pixels), notes=(*found.notes, note))
     if not (found.labelled or as_stored):
-        correction = _best_correction(sample, False, report)
-    if from_one and (as_stored or not correction):
-        raise UserError("has labels from 1 to 10, and they must be 0 to 9")
-    if as_stored or correction is None or not (from_one or correction != Correction()):
+        correction = _best_correction(found.main.sample(SAMPLE), False, report)
+    from_one = found.main.classes != DIGITS
+    if as_stored or not (numbered and correction) or not (from_one or correction != Correction()):
         return found
     tens = "took the label 10 for 0" * (from_one and not correction.label_shift)
     note = f"To match MNIST, Digit Lab {listed([*filter(None, (str(correction), tens))])}."
-    corrected = found.changed(lambda part: correction.apply(part, report))
+    corrected = numbered.changed(lambda part: correction.apply(part, report))
     return replace(corrected, notes=(*found.notes, note), corrected=True)
+
+
+def are_digits(examples: Examples, report: Report = silent) -> bool:
+    """The labels 0 to 9 may as well stand for shoes and shirts. A poor hand still counts."""
+    if examples.classes != DIGITS:
+        return False
+    sample = examples[np.flatnonzero(examples.labels != REFUSED)].sample(SAMPLE)
+    if not len(sample):
+        return True
+    counts = score(built_in("handwriting").network, sample).confusion()
+    totals = counts.sum(axis=1)
+    recognised = (counts.diagonal() >= RECOGNISED * totals)[totals > 0]
+    return bool(recognised.mean() > 0.5 or _best_correction(sample, True, report))
+
+
+def _numbered_as_digits(found: PixelSet) -> PixelSet | None:
+    """With each label as the number that it spells, if they run from 0 to 9 or from 1 to 10."""
+    classes = found.main.classes
+    if classes == DIGITS:
+        return found
+    if not set(classes) <= {*DIGITS[1:], "10"}:
+        return None
+    numbers = np.array([*map(int, classes), REFUSED], np.int8)
+    return found.changed(lambda part: Examples(part.pixels, numbers[part.labels]))
 
 
 def _best_correction(sample: Examples, labelled: bool, report: Report) -> Correction | None:

@@ -17,7 +17,8 @@ from nnapp.training.trainer import EpochMetrics
 
 def nearest_preset(settings: Settings) -> str:
     """A preset is named for its layers, so one with other layers is never near."""
-    alike = [name for name, preset in PRESETS.items() if preset.settings.hidden == settings.hidden]
+    layers = (settings.filters, settings.hidden)
+    alike = [n for n, p in PRESETS.items() if (p.settings.filters, p.settings.hidden) == layers]
     candidates = ["classic", *alike]
     return min(candidates, key=lambda name: len(PRESETS[name].settings.differences(settings)))
 
@@ -61,8 +62,9 @@ def shortened(name: str, letters: int) -> str:
 def phrase(name: str, settings: Settings) -> str:
     """Such as "learning rate 0.3"."""
     label, value = SPECS[name].label, format_setting(getattr(settings, name))
-    if name == "hidden":
-        return f"hidden {value.replace(' ', '-')}" if value else "no hidden layer"
+    if name in ("hidden", "filters"):
+        none = "no hidden layer" if name == "hidden" else "no filters"
+        return f"{name} {value.replace(' ', '-')}" if value else none
     return f"{label if label.isupper() else label.lower()} {value}"
 
 
@@ -105,7 +107,7 @@ def _steps(run: Run, epoch: int, is_the_end: bool) -> tuple[tuple[str, ...], ...
 
 def figures_csv(runs: Sequence[Run], titles: dict[str, str]) -> str:
     columns = [field.name for field in fields(EpochMetrics) if field.name != "gradient_sizes"]
-    layers = max((len(run.settings.hidden) + 1 for run in runs), default=0)
+    layers = max((len(m.gradient_sizes) for run in runs for m in run.curve[:1]), default=0)
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(["run", *columns, *(f"gradient_size_{n + 1}" for n in range(layers))])

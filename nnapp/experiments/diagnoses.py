@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from nnapp.network.network import DIGITS
 from nnapp.training.scoring import Score
 from nnapp.training.settings import Settings
 from nnapp.training.trainer import EpochMetrics
 from nnapp.wording import counted, listed
 
-NARROW = 3  # a hidden layer this small cannot keep ten digits apart
+NARROW = 3  # a hidden layer this small cannot keep ten classes apart
 # For each training digit. Above these the penalty outweighs what the digits have to say.
 STRONG_L2, STRONG_L1 = 0.004, 0.0008
 
@@ -24,11 +27,16 @@ def diagnosis(
     last, trained = curve[-1], curve[1:]
     lowest = min(trained, key=lambda metrics: metrics.train_cost)
     silent = _never_answered(validation) if validation else []
+    classes = len(validation.classes) if validation else 10
+    chance, noun = (
+        1 / classes,
+        "examples" if validation and validation.classes != DIGITS else "digits",
+    )
     if silent or last.train_accuracy < 0.85:
-        cause = _holding_back(settings, train_size)
+        cause = _holding_back(settings, train_size, classes)
         if cause:
-            return f"It reads only {last.train_accuracy:.0%} of its training digits. {cause}"
-    began_untrained = curve[0].train_accuracy < 0.5
+            return f"It reads only {last.train_accuracy:.0%} of its training {noun}. {cause}"
+    began_untrained = curve[0].train_accuracy < chance + 0.4
     if (began_untrained and last.train_cost > 2 * curve[0].train_cost) or (
         last.train_cost > 2 * lowest.train_cost
         and last.train_accuracy < lowest.train_accuracy - 0.1
@@ -36,7 +44,7 @@ def diagnosis(
         return "The cost is rising, so this run is diverging. Lower the learning rate."
     if last.train_accuracy < curve[0].train_accuracy - 0.1 and not began_untrained:
         return "It reads worse than when it began. Lower the learning rate."
-    if last.validation_accuracy < 0.2 and last.train_accuracy < 0.3:
+    if last.validation_accuracy < chance + 0.1 and last.train_accuracy < chance + 0.2:
         return f"This run is stuck at chance. {_why_stuck(settings, curve, train_size)}"
     gap = last.train_accuracy - last.validation_accuracy
     if silent and gap < 0.2:
@@ -54,16 +62,16 @@ def diagnosis(
         or (gap > 0.02 and last.validation_cost > 1.15 * turn.validation_cost)
     ):
         return (
-            f"This run is overfitting: it reads {last.train_accuracy:.0%} of its training digits "
-            f"but {last.validation_accuracy:.0%} of new ones. Raise L2, or use more training digits."
+            f"This run is overfitting: it reads {last.train_accuracy:.0%} of its training {noun} "
+            f"but {last.validation_accuracy:.0%} of new ones. Raise L2, or use more training {noun}."
         )
     return ""
 
 
-def _holding_back(settings: Settings, train_size: int) -> str:
+def _holding_back(settings: Settings, train_size: int, classes: int) -> str:
     """A cause that no rate, cost or number of epochs would get round."""
     narrowest = min(settings.hidden, default=NARROW + 1)
-    if narrowest <= NARROW:
+    if narrowest <= NARROW and 2**narrowest < classes:
         return (
             f"All that it sees must pass through {counted(narrowest, 'hidden neuron')}: use more."
         )
@@ -82,7 +90,7 @@ def _holding_back(settings: Settings, train_size: int) -> str:
 
 def _why_stuck(settings: Settings, curve: Sequence[EpochMetrics], train_size: int) -> str:
     first = curve[0].gradient_sizes
-    if settings.initial_weights == "zero" and settings.hidden:
+    if settings.initial_weights == "zero" and (settings.hidden or settings.filters):
         return "Neurons that start at zero stay alike: choose scaled initial weights."
     if len(first) > 3 and first[0] < first[-1] / 50:
         return "The error fades before it reaches the first layer: use fewer hidden layers."
@@ -94,7 +102,7 @@ def _why_stuck(settings: Settings, curve: Sequence[EpochMetrics], train_size: in
 
 
 def _how_to_wake(settings: Settings, curve: Sequence[EpochMetrics], train_size: int) -> str:
-    if settings.initial_weights != "scaled":
+    if settings.initial_weights not in ("scaled", "he"):
         return "Choose scaled initial weights."
     if _overshoots(settings, curve):
         return "Lower the learning rate."
@@ -122,4 +130,7 @@ def _steps(settings: Settings, curve: Sequence[EpochMetrics], train_size: int) -
 def _never_answered(result: Score) -> list[str]:
     counts = result.confusion()
     totals = counts.sum(axis=1)
-    return [str(d) for d, total in enumerate(totals) if total >= 10 and counts[d, d] < total / 50]
+    return [
+        result.classes[n]
+        for n in np.flatnonzero((totals >= 10) & (counts.diagonal() < totals / 50))
+    ]

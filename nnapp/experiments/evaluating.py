@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from nnapp.errors import UserError
-from nnapp.experiments.data import learnt_by
+from nnapp.experiments.data import check_for_digits, learnt_by
 from nnapp.experiments.mismatch import explanation
 from nnapp.experiments.opening import (
     Content,
+    class_numbers,
     left_out,
     open_data,
     open_labelled,
@@ -19,7 +20,7 @@ from nnapp.experiments.opening import (
 )
 from nnapp.handwriting.reading import Reading, read, read_pixels
 from nnapp.network.arrays import Fingerprints, Mask
-from nnapp.network.network import Network
+from nnapp.network.network import REFUSED, Network
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.pixel_sets import PixelSet
 from nnapp.storage.datasets.samples import SampleSet, pages_in
@@ -46,12 +47,13 @@ class Tally:
 
 
 def predict(
-    network: Network,
+    model: Model,
     path: Path,
     as_stored: bool = False,
     note: Callable[[str], object] = lambda text: None,
 ) -> Iterator[tuple[str, Reading] | UserError]:
     """The source and reading of each picture, drawing or row. One that fails stops no other."""
+    network, as_stored = model.network, as_stored or model.learnt_as_stored
     try:
         is_picture = kind_of(path) == "picture"
         content = SampleSet(pages_in(path)) if is_picture else open_data(path, as_stored)
@@ -78,9 +80,10 @@ def evaluate(
 ) -> Tally:
     """Score a data set's test part, or all of it if it has none. The default is MNIST's."""
     if path is None:
+        check_for_digits(model.network)
         own = DataRecord((model.record or DataRecord()).learnt)  # the rest are no test digits
         return tally(model.network, PixelSet({"test": mnist_part("test")}), own, report)
-    content = open_labelled(path, as_stored, report)
+    content = open_labelled(path, as_stored or model.learnt_as_stored, report)
     with about_file(path):
         return tally(model.network, content, model.record, report)
 
@@ -121,7 +124,9 @@ def _score_samples(
     chosen = [sample for sample in labelled if sample.part == "test"] or labelled
     unreadable, right, fingerprints = [*content.unreadable], [], []
     for sample, writing in writings(chosen, unreadable, report):
-        right.append(read(network, writing).text == sample.label)
+        text, numbers = read(network, writing).text, class_numbers(sample, network.classes)
+        is_one = len(numbers) == 1 and numbers != [REFUSED]
+        right.append(text == (network.classes[numbers[0]] if is_one else sample.label))
         fingerprints.append(sample.fingerprint())
     notes = left_out(content, unreadable)
     if not right:

@@ -7,6 +7,7 @@ from nnapp.network.network import Network
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist
+from nnapp.training.classes import some_of
 from nnapp.training.examples import PER_LEVEL, Examples
 from nnapp.training.scoring import score
 
@@ -19,6 +20,8 @@ def open_model(source: str | Path) -> tuple[Model, str]:
     model, path = load_model(source), Path(source)
     if path.suffix.lower() == ".npz" or not path.suffix:
         return model, ""
+    if not model.network.for_digits:
+        return model, f"{path.name} has the classes {some_of(model.network.classes)}."
     digits = mnist().validation[:SAMPLE]
     found = score(model.network, digits).accuracy
     verdict = f"{path.name} reads {found:.1%} of {SAMPLE:,} validation digits."
@@ -27,9 +30,9 @@ def open_model(source: str | Path) -> tuple[Model, str]:
 
 def explanation(network: Network, digits: Examples, accuracy: float) -> str:
     """Nothing, unless `accuracy` is near chance. Then, the usual mix-up that fits best."""
-    if accuracy >= NEAR_CHANCE:
+    if accuracy >= NEAR_CHANCE or not network.for_digits:
         return ""
-    digits = digits[:: 1 + len(digits) // (SAMPLE + 1)].at_side(network.side)
+    digits = digits.sample(SAMPLE).in_classes(network.classes).at_side(network.side)
     images = (digits.pixels * PER_LEVEL).reshape(-1, network.side, network.side)
     views: dict[str, Floats] = {
         "": images,

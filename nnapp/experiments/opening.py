@@ -12,6 +12,7 @@ from nnapp.experiments.conventions import conventional
 from nnapp.handwriting.framing import SIDE, framed
 from nnapp.handwriting.ink import combined
 from nnapp.handwriting.reading import Writing
+from nnapp.network.network import DIGITS, REFUSED
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.drawings import Drawing
 from nnapp.storage.datasets.loading import load_data
@@ -19,7 +20,8 @@ from nnapp.storage.datasets.parts import Part
 from nnapp.storage.datasets.pixel_sets import PixelSet
 from nnapp.storage.datasets.samples import Sample, SampleSet
 from nnapp.storage.files import FileError, about_file
-from nnapp.training.examples import NOT_A_DIGIT, Examples
+from nnapp.training.classes import LabelError, class_number, classify
+from nnapp.training.examples import Examples
 from nnapp.wording import counted
 
 if TYPE_CHECKING:
@@ -85,16 +87,22 @@ def left_out(content: SampleSet, unreadable: Sequence[str]) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def as_pixel_set(content: Content, report: Report = silent) -> PixelSet:
-    """Frame each digit as reading would. A number gives one image for each of its digits."""
+def as_pixel_set(
+    content: Content, report: Report = silent, classes: tuple[str, ...] | None = None
+) -> PixelSet:
+    """Frame each symbol as reading would. A number gives one image for each of its digits.
+
+    The `classes` are found among the labels, unless they are given.
+    """
     if isinstance(content, PixelSet):
         return content
     samples = [sample for sample in content.samples if sample.labelled or not content.labelled]
+    classes = classes or _classes_of(samples)
     rows: dict[Part, list[tuple[bytes, int, int]]] = {}
     unreadable, unusable = [*content.unreadable], Counter[str]()
     for sample, writing in writings(samples, unreadable, report):
-        marks = writing.marks
-        wanted = [int(c) for c in sample.label or "" if c.isdigit()] or [NOT_A_DIGIT]
+        marks = (writing if classes == DIGITS else writing.as_one).marks
+        wanted = class_numbers(sample, classes)
         if marks and len(wanted) == 1:
             marks = (combined(marks),)
         if len(marks) != len(wanted):
@@ -106,11 +114,38 @@ def as_pixel_set(content: Content, report: Report = silent) -> PixelSet:
     notes = left_out(content, unreadable)
     notes += tuple(f"Left out {count:,} {reason}." for reason, count in unusable.items())
     if not rows:
-        raise UserError(" ".join(("has no digit that can be used.", *notes)))
-    return PixelSet({part: _examples(some) for part, some in rows.items()}, content.labelled, notes)
+        raise UserError(" ".join(("has nothing that can be used.", *notes)))
+    parts = {part: _examples(some, classes) for part, some in rows.items()}
+    return PixelSet(parts, content.labelled, notes)
 
 
-def _examples(rows: list[tuple[bytes, int, int]]) -> Examples:
+def class_numbers(sample: Sample, classes: tuple[str, ...]) -> list[int]:
+    """One for each character that its label names."""
+    if sample.label is None:
+        return [REFUSED]
+    if classes == DIGITS and sample.is_number:
+        return [int(character) for character in sample.label if character.isdigit()]
+    try:
+        return [class_number(sample.label, classes)]
+    except UserError as error:
+        raise sample.error(str(error)) from error
+
+
+def _classes_of(samples: Sequence[Sample]) -> tuple[str, ...]:
+    """A drawing labelled 12 shows two digits, but a folder named 12 is a class."""
+    named = [sample for sample in samples if sample.label]
+    numbers = [sample.is_number and isinstance(sample.content, Drawing) for sample in named]
+    if all(numbers):
+        return DIGITS
+    try:
+        return classify([sample.label or "" for sample in named])[0]
+    except LabelError as error:
+        stray = named[numbers.index(False) if numbers[error.row] else error.row]
+        problem = f"the label {stray.label!r:.22} among numbers" if numbers[error.row] else error
+        raise stray.error(f"has {problem}") from error
+
+
+def _examples(rows: list[tuple[bytes, int, int]], classes: tuple[str, ...]) -> Examples:
     pixels, labels, fingerprints = zip(*rows, strict=True)
     images = np.frombuffer(b"".join(pixels), np.uint8).reshape(-1, SIDE * SIDE)
-    return Examples(images, np.array(labels, np.int8), np.array(fingerprints, np.uint32))
+    return Examples(images, np.array(labels, np.int8), classes, np.array(fingerprints, np.uint32))

@@ -13,6 +13,7 @@ from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import MNIST_TRAIN_SIZE
 from nnapp.storage.user.runs import Run, Stage
 from nnapp.training.holdout import DataRecord, DataSet
+from nnapp.training.settings import Settings
 from nnapp.training.trainer import Epoch, EpochMetrics, Progress, best, train
 
 CHECKPOINT_BYTES = 40_000_000  # for one run, not counting its first, its best and each stage's last
@@ -31,9 +32,11 @@ class Recorded:
     diagnosis: str
 
 
-def data_of(run: Run, start: Model | None, report: Report = silent) -> DataSet:
+def data_of(run: Run, settings: Settings, start: Model | None, report: Report = silent) -> DataSet:
     path = Path(run.data) if run.data else None
-    return training_data(path, run.stages[0].settings.seed, start, run.as_stored, report)
+    return training_data(
+        path, replace(settings, seed=run.stages[0].settings.seed), start, run.as_stored, report
+    )
 
 
 def record(

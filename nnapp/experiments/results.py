@@ -32,12 +32,12 @@ def results_of(run: Run, epoch: int, title: str, last: Results | None, report: R
     record = model.record
     version = path.stat().st_mtime_ns if run.data and path.is_file() else None
     key = (run.id, version, record and record.digest) if version else object()
-    data = last.data if last and last.data_key == key else data_of(run, model, report)
+    data = last.data if last and last.data_key == key else data_of(run, run.settings, model, report)
     rng, network = np.random.default_rng(epoch), model.network
     train = data.train[: model.settings.train_size or None] if model.settings else data.train
     sample = train[rng.permutation(len(train))[:SAMPLE]].at_side(network.side)
     if model.settings and model.settings.distortion:
         sample = distorted(sample, model.settings.distortion, rng)
     changed = record is not None and record.digest != data.record.digest
-    change = f"{path.name} has changed since this run. It learnt none of these digits." * changed
+    change = f"{path.name} has changed since this run. It learnt none of these." * changed
     return Results(title, score(network, data.test, report=report), sample, data, key, change)

@@ -6,24 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nnapp.errors import UserError
-from nnapp.experiments.data import unseen_mnist_test
+from nnapp.experiments.data import check_for_digits, unseen_mnist_test
 from nnapp.experiments.evaluating import Tally, tally
 from nnapp.experiments.opening import as_pixel_set
-from nnapp.network.kernels import use_one_blas_thread
-from nnapp.network.network import Network
+from nnapp.network.kernels.cores import use_one_blas_thread
+from nnapp.network.network import REFUSED, Network
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.drawings import Drawing
 from nnapp.storage.datasets.samples import Sample, SampleSet
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import MNIST_TRAIN_SIZE, mnist
 from nnapp.training.distortion import distorted
-from nnapp.training.examples import NOT_A_DIGIT
 from nnapp.training.holdout import DataRecord
 from nnapp.training.learner import Learner
 from nnapp.training.scoring import score
 from nnapp.training.settings import Settings
 
-WORK = 20_000_000_000  # weights times digits for one fit, so that a large network takes no longer
+WORK = (
+    20_000_000_000  # multiplications forward for one fit, so that a large network takes no longer
+)
 MOST_DIGITS = 400_000
 OWN_SHARE = 0.07  # of what is shown to the network; the rest is MNIST
 HOLD_BACK_EVERY = 3
@@ -56,6 +57,7 @@ def teach(model: Model, drawings: Sequence[Drawing], report: Report = silent) ->
     How well that carries over to new drawings is measured on a second copy, from which every third
     of those that the network has not learnt is held back.
     """
+    check_for_digits(model.network)
     use_one_blas_thread()
     network, before = model.network, model.record or DataRecord()
     new = sorted(new_to(model, drawings), key=lambda drawing: drawing.label or "")
@@ -79,13 +81,13 @@ def teach(model: Model, drawings: Sequence[Drawing], report: Report = silent) ->
 def _tuned(network: Network, drawings: Sequence[Drawing], report: Report) -> Network:
     if not any(drawing.strokes and drawing.labelled for drawing in drawings):
         raise UserError(_NOTHING)
-    own = as_pixel_set(samples_of(drawings), lambda _: report(0)).main
+    own = as_pixel_set(samples_of(drawings), lambda _: report(0), network.classes).main
     if network.threshold is None:  # it has no way to say "not a digit"
-        own = own[np.flatnonzero(own.labels != NOT_A_DIGIT)]
+        own = own[np.flatnonzero(own.labels != REFUSED)]
     if not len(own):
         raise UserError(_NOTHING)
     weights = sum(theta.size for theta in network.thetas)
-    count = min(WORK // weights, MOST_DIGITS)
+    count = min(WORK // network.work, MOST_DIGITS)
     rng, old = np.random.default_rng(0), mnist().train
     # A step moves every weight by about the rate, so a wider network needs a smaller one.
     rate = min(0.01, max(250 / weights, 0.0001))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from nnapp.experiments.continuing import safe_rate
+from nnapp.experiments.continuing import chosen_settings, needs_rate, safe_rate
 from nnapp.experiments.data import training_data
 from nnapp.experiments.diagnoses import diagnosis
 from nnapp.progress import Report, silent
 from nnapp.storage.networks.model import Model
-from nnapp.training.settings import Settings, format_setting
+from nnapp.training.settings import format_setting
 from nnapp.training.trainer import Epoch, EpochMetrics, Progress, best, train
 
 
@@ -18,23 +18,23 @@ class Training:
 
     def __init__(
         self,
-        settings: Settings,
+        preset: str | None,
+        given: dict[str, object],
         path: Path | None,
         start: Model | None = None,
-        *,
         as_stored: bool = False,
-        find_rate: bool = False,
         report: Report = silent,
     ) -> None:
+        """The settings are those `given`, over the preset's or else over `start`'s own."""
+        settings = chosen_settings(preset, given, start)
         self._start = start.network if start else None
-        self._data = training_data(path, settings.seed, start, as_stored, report)
+        self._data = training_data(path, settings, start, as_stored, report)
         self.notes = self._data.notes
-        if start and find_rate:
+        if start and not preset and needs_rate(start, given):
             rate = safe_rate(start.network, settings, self._data, report)
             settings = replace(settings, learning_rate=rate)
             self.notes += (
-                f"{start.name} has no settings of its own. A short trial chose the learning rate "
-                f"{format_setting(rate)}.",
+                f"A short trial on {start.name} chose the learning rate {format_setting(rate)}.",
             )
         self.settings = settings
         self.curve: list[EpochMetrics] = []

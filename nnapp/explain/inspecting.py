@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnapp.explain.tracing import Neuron, Trace, row_of, theta_number
 from nnapp.network.arrays import Floats, Integers
-from nnapp.network.network import Network, Pass
-
-INPUT = -1  # the input image's layer number
-
-
-class Neuron(NamedTuple):
-    layer: int  # 0 is the first layer after the input
-    number: int
+from nnapp.network.costs import CrossEntropy
+from nnapp.network.dense import Dense
+from nnapp.network.network import Network
+from nnapp.network.pooling import Pooling
+from nnapp.training.examples import one_hot
 
 
 class Link(NamedTuple):
@@ -24,75 +22,81 @@ class Link(NamedTuple):
 
 
 class Experiments:
-    """Changes to single neurons, tried on a copy of a network."""
+    """Changes to single neurons or filters, tried on a copy of a network."""
 
     def __init__(self, network: Network) -> None:
         self.original = self.network = network
         self.off: frozenset[Neuron] = frozenset()
         self._biases: dict[Neuron, float] = {}
 
+    def is_off(self, neuron: Neuron) -> bool:
+        return self._first_in_its_map(neuron) in self.off
+
     def set_bias(self, neuron: Neuron, bias: float) -> None:
-        self._biases[neuron] = bias
+        self._biases[self._first_in_its_map(neuron)] = bias
         self.network = _edited(self.original, self._biases, self.off)
 
     def switch(self, neuron: Neuron) -> None:
-        self.off ^= {neuron}
+        self.off ^= {self._first_in_its_map(neuron)}
         self.network = _edited(self.original, self._biases, self.off)
+
+    def _first_in_its_map(self, neuron: Neuron) -> Neuron:
+        shape = self.original.shapes[neuron.layer + 1]
+        return neuron._replace(number=row_of(self.original, neuron) * shape.rows * shape.columns)
 
 
 def _edited(network: Network, biases: Mapping[Neuron, float], off: frozenset[Neuron]) -> Network:
     if not (biases or off):
         return network
     copy = network.copy()
-    for (layer, number), bias in biases.items():
-        copy.biases[layer][number] = bias
-    for layer, number in off:
-        if layer + 1 < len(copy.thetas):
-            copy.weights[layer + 1][:, number] = 0  # nothing listens to it
+    for neuron, bias in biases.items():
+        _theta(copy, neuron.layer)[row_of(copy, neuron), 0] = bias
+    for neuron in off:
+        row, later = row_of(copy, neuron), copy.layers[neuron.layer + 1 :]
+        if listener := next((layer for layer in later if not isinstance(layer, Pooling)), None):
+            weights, maps = listener.weights, copy.shapes[neuron.layer + 1].maps
+            each = weights.shape[1] // maps
+            weights[:, row * each : (row + 1) * each] = 0  # nothing listens to it
         else:
-            copy.weights[layer][number], copy.biases[layer][number] = 0, -100
+            copy.weights[-1][row], copy.biases[-1][row] = 0, -100
     return copy
 
 
-def inputs_to(flow: Pass, layer: int) -> Floats:
-    return flow.a_prev[layer][1:, 0]
+def _theta(network: Network, layer: int) -> Floats:
+    return network.thetas[theta_number(network, layer)]
 
 
-def contributions(flow: Pass, neuron: Neuron) -> Floats:
-    """Each weight times its input."""
-    products: Floats = flow.network.weights[neuron.layer][neuron.number]
-    return products * inputs_to(flow, neuron.layer)
-
-
-def strongest_links(flow: Pass, total: int, selected: Neuron | None = None) -> list[Link]:
+def strongest_links(trace: Trace, total: int, selected: Neuron | None = None) -> list[Link]:
     """Work back from the answer, following the connections that contribute most."""
-    layers, links = len(flow.a), []
-    importance = np.abs(flow.a[-1][:, 0]) + 0.15
+    layers, links = len(trace.a), []
+    importance = np.abs(trace.a[-1]) + 0.15
     for layer in reversed(range(layers)):
         if selected and selected.layer == layer:
             importance[selected.number] = 4 * importance.max() + 1e-9
         targets = _largest(importance, 30)
-        table = flow.network.weights[layer][targets] * inputs_to(flow, layer)
+        table = trace.weights_into(layer, targets) * trace.inputs_to(layer)
         table *= np.sqrt(importance[targets, None])
         links += _links(table, layer, targets, max(total // layers, 6))
         importance = np.abs(table).sum(axis=0)
     return links
 
 
-def gradient_links(flow: Pass, layer: int, count: int) -> list[Link]:
+def gradient_links(trace: Trace, layer: int, count: int) -> list[Link]:
     """The weights in one layer that the cost is most sensitive to."""
-    delta = flow.delta[layer][:, 0]
-    targets = _largest(np.abs(delta), 30)
-    return _links(np.outer(delta[targets], inputs_to(flow, layer)), layer, targets, count)
+    if isinstance(trace.network.layers[layer], Pooling):
+        return []
+    targets = _largest(np.abs(trace.delta[layer]), 30)
+    table = np.outer(trace.delta[layer][targets], trace.inputs_to(layer))
+    if not isinstance(trace.network.layers[layer], Dense):
+        table *= trace.weights_into(layer, targets) != 0
+    return _links(table, layer, targets, count)
 
 
-def error_links(flow: Pass, layer: int, count: int) -> list[Link]:
+def error_links(trace: Trace, layer: int, count: int) -> list[Link]:
     """The weights in one layer that carry most error back to the layer before."""
-    delta = flow.delta[layer][:, 0]
-    targets = _largest(np.abs(delta), 30)
-    return _links(
-        flow.network.weights[layer][targets] * delta[targets, None], layer, targets, count
-    )
+    targets = _largest(np.abs(trace.delta[layer]), 30)
+    table = trace.weights_into(layer, targets) * trace.delta[layer][targets, None]
+    return _links(table, layer, targets, count)
 
 
 def _links(table: Floats, layer: int, targets: Integers, count: int) -> list[Link]:
@@ -105,12 +109,12 @@ def _links(table: Floats, layer: int, targets: Integers, count: int) -> list[Lin
     ]
 
 
-def pixel_evidence(network: Network, image: Floats, digit: int) -> Floats:
-    """How much a little more ink on each pixel would raise the weighted sum for `digit`."""
+def pixel_evidence(network: Network, image: Floats, output: int) -> Floats:
+    """How much a little more ink on each pixel would raise one output's weighted sum."""
     flow = network.run(image.reshape(1, -1))
-    # With cross-entropy the output error is a - y, so these targets send back a 1 from that digit.
-    flow.backward(flow.a[-1] - (np.arange(10) == digit)[:, None], "cross-entropy")
-    return np.reshape(flow.delta[0][:, 0] @ network.weights[0], image.shape)
+    # With cross-entropy the output error is a - y, so these targets send back a 1 from that output.
+    flow.backward(flow.last.a - one_hot(np.array([output]), len(network.classes)), CrossEntropy())
+    return flow.input_gradient().reshape(image.shape)
 
 
 def _largest(values: Floats, count: int) -> Integers:

@@ -1,12 +1,14 @@
 """Tiny networks on two inputs, whose every answer can be drawn in the plane."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from nnapp.explain.inspecting import Neuron
+from nnapp.explain.tracing import Neuron
 from nnapp.network.arrays import Floats
-from nnapp.network.network import Network, random_network
+from nnapp.network.network import Network
+from nnapp.training.building import random_theta
 from nnapp.training.learner import Learner
 from nnapp.training.settings import Settings
 
@@ -58,12 +60,13 @@ class Toy:
     @classmethod
     def ready_made(cls, gate: str) -> "Toy":
         thetas: list[Floats] = [np.array(layer, float) for layer in READY_MADE[gate]]
-        return cls(Network(thetas), *examples(gate))
+        return cls(Network.dense(thetas), *examples(gate))
 
     @classmethod
     def untrained(cls, design: str, points: Floats, targets: Floats, seed: int) -> "Toy":
         sizes = {LONE: (2, 1), HIDDEN: (2, HIDDEN_NEURONS, 1), FEATURES: (5, 1)}[design]
-        network = random_network(sizes, np.random.default_rng(seed), "normal")
+        rng = np.random.default_rng(seed)
+        network = Network.dense([random_theta(b, a, rng, "normal") for a, b in pairwise(sizes)])
         return cls(network.copy(np.float64), points, targets)
 
     @property
@@ -71,7 +74,7 @@ class Toy:
         return ["x₁", "x₂", "x₁²", "x₂²", "x₁x₂"][: self.network.sizes[0]]
 
     def use(self, activation: str) -> None:
-        self.network.activation = self.network.output = activation
+        self.network = Network.dense(self.network.thetas, activation, activation)
 
     def inputs(self, points: Floats) -> Floats:
         x1, x2 = points.T
@@ -79,7 +82,7 @@ class Toy:
 
     def activations(self, points: Floats) -> list[Floats]:
         """For each layer, a row for each neuron and a column for each point."""
-        return self.network.run(self.inputs(points)).a
+        return [layer.a for layer in self.network.run(self.inputs(points)).layers]
 
     def outputs(self) -> Floats:
         return np.ravel(self.activations(self.points)[-1])
@@ -105,7 +108,7 @@ class Toy:
         inputs = self.inputs(self.points)
         for _ in range(steps):
             learner.step(inputs, self.targets[:, None])
-        self.network = learner.network.copy()
+        self.network = learner.network
 
 
 class Playground:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class Writing:
     marks: tuple[Mark, ...] = ()
     separators: tuple[str, ...] = ()  # what comes before each mark in the text
     page: Box | None = None
+    pieces: tuple[Mark, ...] = ()  # all the ink, with the dots that belong to no digit
     _images: dict[Steps, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def images(self, steps: Steps = ALL_STEPS, report: Report = silent) -> Floats:
@@ -33,15 +35,27 @@ class Writing:
             self._images[steps] = np.array([framed(m, self.page, steps).ravel() for m in marks])
         return self._images[steps]
 
+    @cached_property
+    def as_one(self) -> "Writing":
+        """All the ink as a single symbol."""
+        return Writing((combined(self.pieces),), ("",), self.page) if self.pieces else self
+
+    def as_read_by(self, network: Network) -> "Writing":
+        """Only digits are split, since nothing is known of how other symbols are written."""
+        return self if network.for_digits else self.as_one
+
     @classmethod
-    def of_marks(cls, marks: Sequence[Mark], page: Box | None = None) -> "Writing":
+    def of_marks(cls, marks: Sequence[Mark], page: Box | None, pieces: Sequence[Mark]) -> "Writing":
         order = reading_order([mark.box for mark in marks])
-        return cls(tuple(marks[n] for n, _ in order), tuple(before for _, before in order), page)
+        separators = tuple(before for _, before in order)
+        return cls(tuple(marks[n] for n, _ in order), separators, page, tuple(pieces))
 
     @classmethod
     def of_pieces(cls, pieces: Sequence[Mark], page: Box | None = None) -> "Writing":
         groups = characters(pieces)
-        return cls.of_marks([combined([pieces[n] for n in group]) for group in groups], page)
+        return cls.of_marks(
+            [combined([pieces[n] for n in group]) for group in groups], page, pieces
+        )
 
     @classmethod
     def of_strokes(cls, strokes: Sequence[Floats]) -> "Writing":
@@ -52,9 +66,14 @@ class Writing:
 class Character:
     image: Floats  # square, and exactly what the network was given
     outputs: Floats
-    digit: int | None  # None for "not a digit"
+    digit: int | None  # the number of its class, or None if it is refused
     mark: Mark | None
     source: Floats  # the flat image, before it was brought to the network's size
+    classes: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return "?" if self.digit is None else self.classes[self.digit]
 
     @property
     def second_guess(self) -> int | None:
@@ -72,10 +91,13 @@ class Reading:
 def read(
     network: Network, writing: Writing, steps: Steps = ALL_STEPS, report: Report = silent
 ) -> Reading:
+    writing = writing.as_read_by(network)
     if not writing.marks:
         return Reading()
     found = _recognise(network, writing.images(steps, report), writing.marks)
-    symbols = ("?" if c.digit is None else str(c.digit) for c in found)
+    if not network.for_digits:
+        return Reading(found, None if found[0].digit is None else found[0].name)
+    symbols = (character.name for character in found)
     lines = "".join(map(str.__add__, writing.separators, symbols)).split("\n")
     return Reading(found, "\n".join(filter(_is_numeric, lines)) or None)
 
@@ -89,7 +111,7 @@ def _is_numeric(line: str) -> bool:
 def read_pixels(network: Network, image: Floats) -> Reading:
     """Read a data set's digit as it stands, by the largest output, as scoring does."""
     (found,) = _recognise(network, image.reshape(1, -1), [None])
-    return Reading((found,), str(found.digit))
+    return Reading((found,), found.name)
 
 
 def reread(network: Network, character: Character) -> Character:
@@ -106,7 +128,8 @@ def _recognise(
     answers = network.answers(all_outputs, may_refuse=marks[0] is not None).tolist()
     found = []
     for n, (mark, answer) in enumerate(zip(marks, answers, strict=True)):
-        refused = answer == REFUSED or (network.threshold is not None and mark and mark.is_dot)
+        is_speck = network.for_digits and network.threshold is not None and mark and mark.is_dot
+        digit = None if answer == REFUSED or is_speck else answer
         seen = inputs[n].reshape(side, side)
-        found.append(Character(seen, all_outputs[n], None if refused else answer, mark, images[n]))
+        found.append(Character(seen, all_outputs[n], digit, mark, images[n], network.classes))
     return tuple(found)

@@ -1,90 +1,99 @@
 """What a neuron does with its weighted sum, each function beside its derivative.
 
-Arrays have one row for each neuron and one column for each example. Results are written into
-arrays that the caller owns (NumPy's last argument), because on a small batch making a new array
-takes longer than the arithmetic.
+Arrays have a row for each neuron and a column for each example. `apply` writes a = f(z) into an
+array that the caller owns (NumPy's last argument), and `times_slope` multiplies an error by f'(z)
+in place. On a small batch, making a new array would take longer than the arithmetic.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
-from numpy import add, multiply, subtract, tanh
 
-from nnapp.network.arrays import Floats
-
-# As an array, so that NumPy need not convert it on every call.
-HALF = np.array(0.5, np.float32)
+from nnapp.network.arrays import HALF, ONE, Floats
 
 
-class Activation(NamedTuple):
-    apply: Callable[[Floats, Floats], None]  # (z, a): sets a = f(z)
-    chain: Callable[[Floats, Floats, Floats], None]  # (a, error, spare): error *= f'(z)
+class Activation:
+    """By itself this is the identity, a = z."""
+
+    def apply(self, z: Floats, a: Floats) -> None:
+        a[...] = z
+
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        return error
 
 
-def sigmoid(z: Floats, a: Floats) -> None:
-    """1 / (1 + exp(-z)), in the equal form (1 + tanh(z / 2)) / 2, which cannot overflow."""
-    multiply(z, HALF, a)
-    tanh(a, a)
-    multiply(a, HALF, a)
-    add(a, HALF, a)
+class Sigmoid(Activation):
+    def apply(self, z: Floats, a: Floats) -> None:
+        """1 / (1 + exp(-z)), in the equal form (1 + tanh(z / 2)) / 2, which cannot overflow."""
+        np.tanh(np.multiply(z, HALF, a), a)
+        a *= HALF
+        a += HALF
+
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        error *= a  # f'(z) = a (1 - a)
+        error *= ONE - a
+        return error
 
 
-def sigmoid_chain(a: Floats, error: Floats, spare: Floats) -> None:
-    """sigmoid'(z) = a (1 - a), so the error becomes error a - error a a."""
-    multiply(error, a, error)
-    multiply(error, a, spare)
-    subtract(error, spare, error)
+class Tanh(Activation):
+    def apply(self, z: Floats, a: Floats) -> None:
+        np.tanh(z, a)
+
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        error *= ONE - a * a
+        return error
 
 
-def hyperbolic_tangent(z: Floats, a: Floats) -> None:
-    tanh(z, a)
+class ReLU(Activation):
+    def apply(self, z: Floats, a: Floats) -> None:
+        z.clip(0, np.inf, a)
+
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        error *= a > 0  # the slope is 1 where the neuron fires, and 0 elsewhere
+        return error
 
 
-def hyperbolic_tangent_chain(a: Floats, error: Floats, spare: Floats) -> None:
-    """tanh'(z) = 1 - a a."""
-    multiply(a, a, spare)
-    subtract(1, spare, spare)
-    multiply(error, spare, error)
+class LeakyReLU(Activation):
+    LEAK = 0.01  # the slope below 0, which keeps a silent neuron learning
+
+    def apply(self, z: Floats, a: Floats) -> None:
+        np.maximum(z, np.multiply(z, self.LEAK, a), out=a)
+
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        error *= (a > 0).astype(a.dtype).clip(self.LEAK, 1)
+        return error
 
 
-def relu(z: Floats, a: Floats) -> None:
-    np.maximum(z, 0, out=a)
+class Softmax(Activation):
+    def apply(self, z: Floats, a: Floats) -> None:
+        """exp(z) as shares of 1. Taking the largest z away first keeps exp from overflowing."""
+        np.exp(z - z.max(axis=0), a)
+        a /= a.sum(axis=0)
+
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        """Every output depends on every z: da_j / dz_k = a_j ([j = k] - a_k)."""
+        error -= (error * a).sum(axis=0)
+        error *= a
+        return error
 
 
-def relu_chain(a: Floats, error: Floats, spare: Floats) -> None:
-    """The slope is 1 where the neuron fires and 0 elsewhere."""
-    multiply(error, np.sign(a, spare), error)
-
-
-def softmax(z: Floats, a: Floats) -> None:
-    """exp(z) as shares of 1. Taking the largest z away first keeps exp from overflowing."""
-    np.exp(z - z.max(axis=0), a)
-    a /= a.sum(axis=0)
-
-
-def softmax_chain(a: Floats, error: Floats, spare: Floats) -> None:
-    """Every output depends on every z: da_j / dz_k = a_j ([j = k] - a_k)."""
-    error -= multiply(error, a, spare).sum(axis=0)
-    error *= a
-
-
-def threshold(z: Floats, a: Floats) -> None:
+class Threshold(Activation):
     """The perceptron: all or nothing."""
-    a[...] = z > 0
 
+    def apply(self, z: Floats, a: Floats) -> None:
+        a[...] = z > 0
 
-def threshold_chain(a: Floats, error: Floats, spare: Floats) -> None:
-    """Flat on both sides of the jump, so no error gets through."""
-    error.fill(0)
+    def times_slope(self, a: Floats, error: Floats) -> Floats:
+        error.fill(0)  # flat on both sides of the jump, so no error gets through
+        return error
 
 
 ACTIVATIONS = {
-    "sigmoid": Activation(sigmoid, sigmoid_chain),
-    "tanh": Activation(hyperbolic_tangent, hyperbolic_tangent_chain),
-    "relu": Activation(relu, relu_chain),
-    "softmax": Activation(softmax, softmax_chain),
-    "threshold": Activation(threshold, threshold_chain),
+    "sigmoid": Sigmoid(),
+    "tanh": Tanh(),
+    "relu": ReLU(),
+    "leaky-relu": LeakyReLU(),
+    "identity": Activation(),
+    "softmax": Softmax(),
+    "threshold": Threshold(),
 }
 
 
@@ -97,6 +106,4 @@ def activate(name: str, z: Floats) -> Floats:
 
 def slope(name: str, z: Floats) -> Floats:
     """f'(z) as a new array."""
-    result = np.ones_like(z)
-    ACTIVATIONS[name].chain(activate(name, z), result, np.empty_like(z))
-    return result
+    return ACTIVATIONS[name].times_slope(activate(name, z), np.ones_like(z))

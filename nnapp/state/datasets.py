@@ -45,8 +45,13 @@ class DataInspection:
 
     def score_with(self, model: Model) -> None:
         if opened := self.opened:
+
+            def work(handle: JobHandle) -> Tally:
+                with about_file(self.path):
+                    return tally(model.network, opened.content, model.record, handle.report)
+
             self.job.start(
-                lambda handle: tally(model.network, opened.content, model.record, handle.report),
+                work,
                 lambda result: setattr(self, "score", (model.name, result)),
                 progressed=self._progressed,
             )

@@ -18,7 +18,7 @@ from nnapp.progress import Report
 from nnapp.state.jobs import Workers
 from nnapp.state.undo import Undoable
 from nnapp.storage.resources import mnist_part
-from nnapp.training.examples import NOT_A_DIGIT, Examples
+from nnapp.training.examples import Examples
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -46,16 +46,13 @@ class ReadyPixels:
     """A data set's digit, which reaches the network untouched."""
 
     image: Floats
-    label: int | None
+    label: str | None  # the name of its class
     caption: str
 
     @classmethod
     def of(cls, examples: Examples, row: int, source: str, labelled: bool = True) -> "ReadyPixels":
-        label = int(examples.labels[row]) if labelled else None
-        named = "none" if label == NOT_A_DIGIT else label
-        return cls(
-            examples.image(row), label, f"{source}, labelled {named}" if labelled else source
-        )
+        label = examples.name(row) if labelled else None
+        return cls(examples.image(row), label, f"{source}, labelled {label}" if label else source)
 
 
 Content = Sketch | Picture | ReadyPixels
@@ -77,7 +74,11 @@ class CurrentInput:
         self._page = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
         self.content: Content = Sketch()
         self.steps = ALL_STEPS
-        self.writing, self.reading, self.selected = Writing(), Reading(), 0
+        self._writing, self.reading, self.selected = Writing(), Reading(), 0
+
+    @property
+    def writing(self) -> Writing:
+        return self._writing.as_read_by(self._network)
 
     @property
     def character(self) -> Character | None:
@@ -142,7 +143,7 @@ class CurrentInput:
         if not isinstance(self.content, Sketch):
             return
         pieces = self.content.pieces
-        self.writing = replace(Writing.of_pieces(pieces), page=self._page)
+        self._writing = replace(Writing.of_pieces(pieces), page=self._page)
         for number, mark in enumerate(self.writing.marks):
             if any(stroke is pieces[-1].strokes[0] for stroke in mark.strokes):
                 self.selected = number
@@ -162,7 +163,7 @@ class CurrentInput:
         if isinstance(content, Sketch):
             self.read_ink()
         else:
-            self.writing = content.writing if isinstance(content, Picture) else Writing()
+            self._writing = content.writing if isinstance(content, Picture) else Writing()
             self.selected = 0
             self._read()
         self._content_changed()

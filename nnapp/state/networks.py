@@ -93,7 +93,7 @@ class NetworkInUse:
         model = self.model
 
         def work(handle: JobHandle) -> float | None:
-            test = unseen_mnist_test(model.record)
+            test = unseen_mnist_test(model.record) if model.network.for_digits else None
             return score(model.network, test, report=handle.report).accuracy if test else None
 
         self._scoring.start(work, lambda accuracy: setattr(self, "accuracy", accuracy))

@@ -146,6 +146,7 @@ class RunLibrary:
             self._store_description(run)
             self._take_out(run)
             self._messages.withdraw(Topic.TRAINING)
+            self._messages.withdraw(Topic.DATA)
             self._messages.notice("Run deleted. Undo brings it back.")
 
     def _take_out(self, run: Run) -> None:

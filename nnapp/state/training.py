@@ -89,7 +89,9 @@ class TrainingQueue:
     def _train(self, order: Order, snapshot: Run, handle: JobHandle) -> None:
         """This alone runs on the worker."""
         start = order.start() if order.start else None
-        data = data_of(snapshot, start, lambda done: handle.report(Progress(0, 0)))
+        data = data_of(
+            snapshot, order.stage.settings, start, lambda done: handle.report(Progress(0, 0))
+        )
         if data.notes:
             handle.send(partial(self._messages.tell, Topic.DATA), " ".join(data.notes))
         for event in record(snapshot, order.stage, data, start.network if start else None):
@@ -102,5 +104,7 @@ class TrainingQueue:
         self._failure = message
 
     def _ended(self, order: Order) -> None:
-        self._runs.end(order.run, self._failure)
+        # A stage that never began says nothing about the epochs before it.
+        began = order.stage is order.run.stages[-1]
+        self._runs.end(order.run, self._failure * began)
         self._begin_next()

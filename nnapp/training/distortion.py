@@ -1,16 +1,18 @@
 """Fresh variations on the training digits: turned, slanted, stretched, moved and gently bent."""
 
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from math import isqrt
 
 import numpy as np
 
 from nnapp.network.arrays import Floats, Pixels
-from nnapp.network.kernels import in_halves
+from nnapp.network.kernels.cores import even_slices, in_parallel
 from nnapp.training.examples import PER_LEVEL, Examples
 
 # Working out a warp costs far more than applying it, so this many digits share each one.
 SHARING = 16
+WARPS_A_TASK = 16
 
 # Standard deviations at strength 1. Lengths are in half-widths of the image.
 TURN, SLANT, STRETCH, SHIFT, BEND = 0.12, 0.12, 0.08, 0.045, 0.07
@@ -38,7 +40,7 @@ def distort(pixels: Pixels, strength: float, rng: np.random.Generator, out: Floa
         result = csr_array((shares, columns, starts), (size, size)) @ sources
         warped[:, some] = result.T.reshape(SHARING, -1, area)
 
-    in_halves(apply, warps)
+    in_parallel([partial(apply, some) for some in even_slices(warps, -(-warps // WARPS_A_TASK))])
     if count < len(pixels):
         out[:] = warped.reshape(-1, area)[:count]
 
@@ -46,7 +48,7 @@ def distort(pixels: Pixels, strength: float, rng: np.random.Generator, out: Floa
 def distorted(digits: Examples, strength: float, rng: np.random.Generator) -> Examples:
     images = np.empty(digits.pixels.shape, np.float32)
     distort(digits.pixels, strength, rng, images)
-    return Examples.of_images(images, digits.labels)
+    return replace(digits, pixels=Examples.of_images(images).pixels)
 
 
 def _random_moves(warps: int, strength: float, rng: np.random.Generator) -> Floats:

@@ -1,6 +1,6 @@
 """Labelled images."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from math import isqrt
 from zlib import crc32
@@ -9,17 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnapp.network.arrays import Fingerprints, Floats, Integers, Pixels
-from nnapp.network.network import REFUSED
+from nnapp.network.network import DIGITS, REFUSED
+from nnapp.training.classes import NONE, class_number
 
-NOT_A_DIGIT = REFUSED  # a label whose ten targets are all 0
-DOUBT = 0.25  # the refusal threshold of a network that has been shown non-digits
+DOUBT = 0.25  # the refusal threshold of a network that has been shown things of no class
 PER_LEVEL = np.float32(1 / 255)
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
     pixels: Pixels  # shape (count, side * side), row by row
-    labels: Integers
+    labels: Integers  # the number of each one's class, or REFUSED, whose targets are all 0
+    classes: tuple[str, ...] = DIGITS
     known_as: Fingerprints | None = None  # if they are not to be known by their pixels
 
     @classmethod
@@ -33,13 +34,14 @@ class Examples:
 
     def __getitem__(self, rows: slice | Integers) -> "Examples":
         known_as = None if self.known_as is None else self.known_as[rows]
-        return Examples(self.pixels[rows], self.labels[rows], known_as)
+        return Examples(self.pixels[rows], self.labels[rows], self.classes, known_as)
 
     def __add__(self, other: "Examples") -> "Examples":
         renamed = self.known_as is not None or other.known_as is not None
         return Examples(
             np.concatenate([self.pixels, other.at_side(self.side).pixels]),
-            np.concatenate([self.labels, other.labels]),
+            np.concatenate([self.labels, other.in_classes(self.classes).labels]),
+            self.classes,
             np.concatenate([self.fingerprints, other.fingerprints]) if renamed else None,
         )
 
@@ -49,10 +51,28 @@ class Examples:
             return self.known_as
         return np.fromiter(map(crc32, np.ascontiguousarray(self.pixels)), np.uint32, len(self))
 
+    def sample(self, count: int) -> "Examples":
+        """Always the same ones. Every nth would miss whole classes in a set that cycles them."""
+        if len(self) <= count:
+            return self
+        return self[np.random.default_rng(0).choice(len(self), count, replace=False)]
+
     def without(self, fingerprints: Fingerprints) -> "Examples":
         if not len(fingerprints):
             return self
         return self[np.flatnonzero(~np.isin(self.fingerprints, fingerprints))]
+
+    def in_classes(self, classes: tuple[str, ...]) -> "Examples":
+        """With the labels numbered as `classes` are, which must include every one that is used."""
+        if classes == self.classes:
+            return self
+        numbers = np.full(len(self.classes) + 1, REFUSED, np.int8)  # the last is REFUSED's own
+        for label in np.unique(self.labels[self.labels != REFUSED]):
+            numbers[label] = class_number(self.classes[label], classes)
+        return replace(self, labels=numbers[self.labels], classes=classes)
+
+    def name(self, row: int) -> str:
+        return NONE if self.labels[row] == REFUSED else self.classes[self.labels[row]]
 
     @property
     def images(self) -> Pixels:
@@ -72,12 +92,12 @@ class Examples:
         for start in range(0, len(self), 500):
             rows = slice(start, start + 500)
             pixels[rows] = resized(self.pixels[rows].astype(np.float32), side) + 0.5
-        return Examples(pixels, self.labels)
+        return replace(self, pixels=pixels)
 
 
-def one_hot(labels: Integers) -> Floats:
-    """Targets of shape (10, examples), or (batches, 10, examples) for a row of labels a batch."""
-    targets: Floats = (labels[..., None, :] == np.arange(10)[:, None]).astype(np.float32)
+def one_hot(labels: Integers, classes: int) -> Floats:
+    """Targets of shape (classes, examples), or one such for each row of labels."""
+    targets: Floats = (labels[..., None, :] == np.arange(classes)[:, None]).astype(np.float32)
     return targets
 
 

@@ -27,6 +27,7 @@ class DataRecord:
     test: Fingerprints = field(default_factory=_none)
     mnist_learnt: int = 0  # it has also learnt this many of MNIST's first training digits
     digest: int = 0  # of the last data set, to tell whether that has changed
+    as_stored: bool = False  # whether it learnt that set in the set's own conventions
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class DataSet:
     test: Examples  # only ever reported
     record: DataRecord = field(default_factory=DataRecord)  # of a network once it has learnt this
     notes: tuple[str, ...] = ()  # how the parts were chosen, and what was left out or changed
+    of_digits: bool = True
 
 
 def divide(

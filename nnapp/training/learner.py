@@ -1,136 +1,108 @@
-"""Stochastic gradient descent: feed a batch forward, carry its error back, move the weights."""
+"""Epochs: a fresh shuffle, cut into batches, with one step of descent for each."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
+from functools import partial
 
 import numpy as np
 
 from nnapp.network.arrays import Floats, Integers
-from nnapp.network.kernels import LINE, aligned
-from nnapp.network.network import Network, Pass
-from nnapp.training.distortion import distort
-from nnapp.training.examples import PER_LEVEL, Examples, one_hot
-from nnapp.training.optimisers import SCHEDULES, Optimiser
+from nnapp.network.backpropagation import Backpropagation
+from nnapp.network.costs import COSTS
+from nnapp.network.dense import DensePass
+from nnapp.network.descent import Descent, Recipe
+from nnapp.network.dropout import DropoutPass
+from nnapp.network.kernels.padding import padded, unpadded
+from nnapp.network.kernels.sharing import SharedDescent, parts_for
+from nnapp.network.network import Network
+from nnapp.network.optimisers import OPTIMISERS, Penalty
+from nnapp.training.batches import Batches
+from nnapp.training.examples import Examples
+from nnapp.training.schedules import SCHEDULES
 from nnapp.training.settings import Settings
 
-# Weights times digits in one chunk of work, which keeps each to a few hundredths of a second.
-CHUNK = 800_000_000
+# A chunk of work is over in a few hundredths of a second, so that Stop is soon heard.
+CHUNK_WORK = 1_500_000_000  # multiplications forward
+CHUNK_NUMBERS = 8_000_000  # activations held at once
 
 
 class Learner:
     """Trains a copy of a network."""
 
-    def __init__(
-        self, network: Network, settings: Settings, train_size: int = 1, stage: int = 1
-    ) -> None:
-        self.settings = settings
-        self._inputs = network.sizes[0]
-        self._working = _padded(network)
-        self._optimiser = Optimiser(self._working, settings, train_size)
+    def __init__(self, network: Network, settings: Settings, train_size: int = 1, stage: int = 1):
+        self.settings, self._working = settings, padded(network)
         self._rng = np.random.default_rng([settings.seed, stage])
-        self._passes: dict[int, Pass] = {}
-        self._buffers: dict[tuple[int, int], tuple[Floats, list[Floats]]] = {}
+        self._batches = Batches(self._working, settings.distortion, self._rng)
+        self._most = min(max(CHUNK_WORK // network.work, 32), 2048)
+        self._piece = min(self._most, max(CHUNK_NUMBERS // sum(network.sizes), 16))
+
+        strengths = (settings.l2 / train_size, settings.l1 / train_size, settings.weight_decay)
+        penalty = Penalty(*strengths) if any(strengths) else None
+        new_optimiser = partial(OPTIMISERS[settings.optimiser], penalty=penalty)
+        recipe = Recipe(COSTS[settings.cost], new_optimiser, self._new_flow)
+        self.parts = parts_for(network, min(settings.batch_size, self._piece))
+        is_small = self.parts == 1 and settings.batch_size <= self._piece
+        self._descent = (Descent if is_small else SharedDescent)(self._working, recipe)
 
     @property
     def network(self) -> Network:
-        """The network so far. It goes on changing, so copy it to keep it."""
-        first, *rest = self._working.thetas
-        return replace(self._working, thetas=[first[:, : 1 + self._inputs], *rest])
+        """A copy of the network so far."""
+        return unpadded(self._working)
 
     def step(self, inputs: Floats, targets: Floats) -> None:
         """Learn from one batch, which has a row of inputs and of targets for each example."""
-        block, (batch,) = self._block(len(inputs), len(inputs))
-        block[:, 1 : 1 + self._inputs] = inputs
-        self._learn([(batch, targets.T)], len(inputs), iter([self.settings.learning_rate]))
+        batch = self._batches.of_values(inputs)
+        self._descent.step(batch, targets.T.astype(batch.dtype), self.settings.learning_rate)
 
-    def epoch(self, digits: Examples, number: int) -> Iterator[int]:
-        """Visit a fresh shuffle once, yielding often how many digits have been seen."""
-        settings, count = self.settings, len(digits)
-        order = self._rng.permutation(count)
-        steps = -(-count // settings.batch_size)
-        done = (number - 1 + np.arange(steps) / steps) / settings.epochs
-        rates = iter((settings.learning_rate * SCHEDULES[settings.schedule](done)).tolist())
-        seen = 0
-        for batches, size, ends_batch in self._chunks(count):
-            rows = order[seen : seen + batches * size]
+    def epoch(self, examples: Examples, number: int) -> Iterator[int]:
+        """Visit a fresh shuffle once, yielding often how many examples have been seen."""
+        order = self._rng.permutation(len(examples))
+        rates, step = iter(self._rates(len(examples), number)), self._descent.step
+        for start, stop, size in self._chunks(len(examples)):
+            if size > self._piece:
+                start = yield from self._hold_all_but_a_piece(examples, order, start, stop)
+                size = stop - start
             with np.errstate(all="ignore"):  # a diverging run is reported in words instead
-                self._learn(self._batches(digits, rows, size), size, rates if ends_batch else None)
-            seen += len(rows)
-            yield seen
+                for inputs, targets in self._batches.of(examples, order[start:stop], size):
+                    step(inputs, targets, next(rates))
+            yield stop
 
-    def _learn(
-        self, batches: Iterable[tuple[Floats, Floats]], size: int, rates: Iterator[float] | None
-    ) -> None:
-        if size not in self._passes:
-            self._passes[size] = Pass(self._working, size)
-        flow, cost, dropout = self._passes[size], self.settings.cost, self.settings.dropout
-        forward, backward = flow.forward, flow.backward
-        step = self._optimiser.stepper(flow) if rates else lambda: self._optimiser.hold(flow)
-        for inputs, targets in batches:
-            keep = self._survivors(flow) if dropout else None
-            forward(inputs, keep)
-            backward(targets, cost, keep)
-            if rates:
-                self._optimiser.rate = next(rates)
-            step()
+    def _rates(self, count: int, epoch: int) -> list[float]:
+        """One for each batch."""
+        settings, steps = self.settings, -(-count // self.settings.batch_size)
+        done = (epoch - 1 + np.arange(steps) / steps) / settings.epochs
+        rates: list[float] = (settings.learning_rate * SCHEDULES[settings.schedule](done)).tolist()
+        return rates
 
-    def _survivors(self, flow: Pass) -> list[Floats]:
-        draws = (self._rng.random(a.shape, np.float32) for a in flow.a[:-1])
-        return [(draw >= self.settings.dropout).astype(np.float32) for draw in draws]
-
-    def _chunks(self, count: int) -> Iterator[tuple[int, int, bool]]:
-        """Cut an epoch into runs of batches: how many, how large, and whether each is complete.
-
-        Small batches are fetched many at a time, as many as stay in the processor's cache. A
-        very large one is worked through in parts, so that memory stays small and Stop is heard.
-        """
-        batch = min(self.settings.batch_size, count)
-        weights = sum(theta.size for theta in self._working.thetas)
-        most = min(max(CHUNK // weights, 32), 2048)
-        if batch > most:
-            for start in range(0, count, batch):
-                end = min(start + batch, count)
-                for part in range(start, end, most):
-                    yield 1, min(most, end - part), part + most >= end
-            return
+    def _chunks(self, count: int) -> Iterator[tuple[int, int, int]]:
+        """The start, stop and batch size of each run of batches. The short batch comes last."""
+        size = min(self.settings.batch_size, count)
+        # Small batches are fetched together, as many as stay in the processor's cache. Updating a
+        # weight costs about as much as 30 examples passing through it.
         wanted = 2048 if self.settings.distortion else 200
-        # Updating a weight costs about as much as 30 digits passing through it.
-        together = max(1, min(wanted // batch, most // (batch + 30)))
-        for start in range(0, count // batch, together):
-            yield min(together, count // batch - start), batch, True
-        if count % batch:
-            yield 1, count % batch, True
+        each = size * max(1, min(wanted // size, self._most // (size + 30)))
+        whole = count - count % size
+        for start in range(0, whole, each):
+            yield start, min(start + each, whole), size
+        if whole < count:
+            yield whole, count, count - whole
 
-    def _batches(
-        self, digits: Examples, rows: Integers, size: int
-    ) -> Iterable[tuple[Floats, Floats]]:
-        block, batches = self._block(len(rows), size)
-        pixels, images = digits.pixels.take(rows, axis=0), block[:, 1 : 1 + self._inputs]
-        if self.settings.distortion:
-            distort(pixels, self.settings.distortion, self._rng, images)
-        else:
-            images[:] = pixels
-            block *= PER_LEVEL
-            block[:, 0] = 1
-        return zip(batches, one_hot(digits.labels[rows].reshape(-1, size)), strict=True)
+    def _hold_all_but_a_piece(
+        self, examples: Examples, order: Integers, start: int, stop: int
+    ) -> Generator[int, None, int]:
+        """A very large batch is worked through in pieces, so that memory stays small."""
+        while stop - start > self._piece and isinstance(self._descent, SharedDescent):
+            rows = order[start : start + self._piece]
+            with np.errstate(all="ignore"):
+                self._descent.hold(*next(self._batches.of(examples, rows, len(rows))))
+            start += len(rows)
+            yield start
+        return start
 
-    def _block(self, count: int, size: int) -> tuple[Floats, list[Floats]]:
-        """Reusable room for `count` examples, and its batches as the columns that a Pass takes."""
-        if (count, size) not in self._buffers:
-            first = self._working.thetas[0]
-            block = aligned(count, first.shape[1], first.dtype)
-            block[:, 0] = 1
-            self._buffers[count, size] = block, [b.T for b in np.split(block, count // size)]
-        return self._buffers[count, size]
-
-
-def _padded(network: Network) -> Network:
-    """A copy with a few more inputs, always 0, so that each row of weights fills its cache lines.
-
-    This changes no sum, and makes the largest products a fifth quicker.
-    """
-    copy = network.copy()
-    neurons, columns = network.thetas[0].shape
-    copy.thetas[0] = aligned(neurons, columns + -columns % LINE, network.thetas[0].dtype)
-    copy.thetas[0][:, :columns] = network.thetas[0]
-    return copy
+    def _new_flow(self, network: Network, examples: int) -> Backpropagation:
+        *hidden, last = network.new_flow(examples).layers
+        layers = []
+        for layer in hidden:
+            layers.append(layer)
+            if self.settings.dropout and isinstance(layer, DensePass):
+                layers.append(DropoutPass(layer, self.settings.dropout, *self._rng.spawn(1)))
+        return Backpropagation([*layers, last])

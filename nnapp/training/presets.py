@@ -42,6 +42,12 @@ PRESETS = {
         replace(_MODERN, hidden=(512, 256), epochs=27, batch_size=256, learning_rate=0.011,
                 distortion=0.75),
     ),
+    "convolution": Preset(
+        "Two layers of small filters, slid over the image, pass 99% in a few seconds.",
+        replace(_MODERN, filters=(16, 32), pooling="stride", hidden=(128,), activation="relu",
+                output="softmax", initial_weights="he", image_size=28, epochs=3, batch_size=64,
+                learning_rate=0.008, distortion=0.3),
+    ),
 }  # fmt: skip
 
 

@@ -12,6 +12,7 @@ from nnapp.errors import UserError
 
 MAX_HIDDEN_LAYERS = 20
 MAX_PARAMETERS = 20_000_000
+MAX_NEURONS = 1_000_000
 
 
 class SettingError(UserError):
@@ -90,15 +91,28 @@ class Settings:
     seed: int = _setting(
         1, "Seed", "Fixes the first weights and the shuffling, so that a run can be repeated.",
         0, 2**32 - 1)
+    filters: tuple[int, ...] = _setting(
+        (), "Filters", "Filters in each convolution before the hidden layers, such as 20 40.",
+        1, 512, advanced=True)
+    filter_size: int = _setting(
+        5, "Filter size", "The width in pixels of the square that each filter looks at.",
+        1, 15, advanced=True)
+    pooling: str = _setting(
+        "max", "Pooling", "How each convolution's maps are halved: by 2x2 windows, or a stride of 2.",
+        "max", "average", "stride", "none", advanced=True)
+    padding: str = _setting(
+        "none", "Padding", "Whether a blank rim lets the filters reach the edge of the image.",
+        "none", "same", advanced=True)
     activation: str = _setting(
         "sigmoid", "Activation", "What each hidden neuron does with its weighted sum.",
-        "sigmoid", "tanh", "relu", advanced=True)
+        "sigmoid", "tanh", "relu", "leaky-relu", "identity", advanced=True)
     output: str = _setting(
-        "sigmoid", "Output", "Ten separate sigmoids, or softmax shares that add up to 1.",
+        "sigmoid", "Output", "Separate sigmoids, or softmax shares that add up to 1.",
         "sigmoid", "softmax", advanced=True)
     initial_weights: str = _setting(
-        "scaled", "Initial weights", "N(0, 1) over the root of the inputs, plain N(0, 1), or 0.",
-        "scaled", "normal", "zero", advanced=True)
+        "scaled", "Initial weights",
+        "N(0, 1) over the root of the inputs; He's scale, for ReLU; plain N(0, 1); or 0.",
+        "scaled", "he", "normal", "zero", advanced=True)
     optimiser: str = _setting(
         "sgd", "Optimiser", "How gradients become steps; Adam likes a learning rate near 0.003.",
         "sgd", "momentum", "adam", advanced=True)
@@ -130,12 +144,31 @@ class Settings:
 
     def __post_init__(self) -> None:
         vars(self).update(checked_values(vars(self)))
-        if problem := size_problem(self.sizes):
-            raise SettingError("hidden", f"give {problem}")
+        inputs, side, maps, weights, neurons = self.image_size**2, self.image_size, 1, 0, 0
+        for number, filters in enumerate(self.filters, 1):
+            side = (side + 2 * self.margin - self.filter_size) // self.stride + 1
+            weights, neurons = (
+                weights + filters * (1 + maps * self.filter_size**2),
+                neurons + filters * side**2,
+            )
+            side //= 2 if self.pooling in ("max", "average") else 1
+            maps, inputs = filters, filters * side**2
+            if side < 1:
+                raise SettingError(
+                    "filters", f"leave nothing of the image after convolution {number}"
+                )
+        weights += sum((a + 1) * b for a, b in pairwise((inputs, *self.hidden, 10)))
+        if problem := size_problem(len(self.filters) + len(self.hidden), weights, neurons):
+            raise SettingError("filters" if self.filters else "hidden", f"give {problem}")
 
     @property
-    def sizes(self) -> tuple[int, ...]:
-        return (self.image_size**2, *self.hidden, 10)
+    def stride(self) -> int:
+        return 2 if self.pooling == "stride" else 1
+
+    @property
+    def margin(self) -> int:
+        """The blank cells on each side of what a convolution reads."""
+        return self.filter_size // 2 if self.padding == "same" else 0
 
     def differences(self, other: "Settings") -> list[str]:
         return [name for name in SPECS if getattr(self, name) != getattr(other, name)]
@@ -156,13 +189,15 @@ def checked_values(values: Mapping[str, object]) -> dict[str, Any]:
     return checked
 
 
-def size_problem(sizes: tuple[int, ...]) -> str | None:
-    """Why a network of these layer sizes is too large, if it is."""
-    if len(sizes) - 2 > MAX_HIDDEN_LAYERS:
-        return f"{len(sizes) - 2} hidden layers, and the limit is {MAX_HIDDEN_LAYERS}"
-    parameters = sum((inputs + 1) * neurons for inputs, neurons in pairwise(sizes))
-    if parameters > MAX_PARAMETERS:
-        return f"{parameters:,} weights and biases, and the limit is {MAX_PARAMETERS:,}"
+def size_problem(hidden_layers: int, weights: int, neurons: int) -> str | None:
+    """Why a network is too large, if it is."""
+    for count, most, what in (
+        (hidden_layers, MAX_HIDDEN_LAYERS, "hidden layers"),
+        (weights, MAX_PARAMETERS, "weights and biases"),
+        (neurons, MAX_NEURONS, "neurons"),
+    ):
+        if count > most:
+            return f"{count:,} {what}, and the limit is {most:,}"
     return None
 
 
@@ -172,6 +207,8 @@ def parse_setting(name: str, text: str) -> Any:
     value: object
     try:
         if spec.kind is tuple:
+            if spaced := re.search(r"(\d+) (0\d\d)\b", text):
+                raise SettingError(name, f"must be written {spaced[1]}{spaced[2]}, with no space")
             parts = re.split(r"[\s,]+", with_thousands_joined(name, text).strip(","))
             value = () if parts in (["none"], [""]) else tuple(map(int, parts))
         elif spec.kind is float:

@@ -1,20 +1,20 @@
 """A whole run, as a generator that knows nothing of threads, windows or printing."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
 from time import perf_counter
+from typing import Any
 from zlib import crc32
 
-import numpy as np
-
 from nnapp.errors import UserError
-from nnapp.network.kernels import use_one_blas_thread
-from nnapp.network.network import Network, random_network
-from nnapp.training.examples import DOUBT, NOT_A_DIGIT, Examples
+from nnapp.network.kernels.cores import cores, use_one_blas_thread
+from nnapp.network.network import DIGITS, REFUSED, Network
+from nnapp.training.building import new_network
+from nnapp.training.examples import DOUBT, Examples
 from nnapp.training.holdout import DataSet
 from nnapp.training.learner import Learner
-from nnapp.training.scoring import Score, gradient_sizes, scoring
+from nnapp.training.scoring import Score, Scoring, gradient_sizes
 from nnapp.training.settings import SettingError, Settings
 
 TRAIN_SAMPLE = 5000  # training digits scored after each epoch; scoring all would slow the run
@@ -62,62 +62,76 @@ def train(
     settings: Settings, data: DataSet, start: Network | None = None
 ) -> Generator[Progress | Epoch, None, None]:
     """Train a new network, or a copy of `start`. Progress comes every few milliseconds."""
-    began = perf_counter()
     use_one_blas_thread()
-    network = start or new_network(settings)
     if settings.early_stopping and data.validation is data.test:
         raise SettingError("early_stopping", "needs validation digits that are new to the network")
-    data = prepared(data, settings, network.side)
-    if network.threshold is None and (data.train.labels == NOT_A_DIGIT).any():
+    network = start or new_network(settings, data.train.classes)
+    network = replace(network, for_digits=data.of_digits and network.classes == DIGITS)
+    data = prepared(data, settings, network)
+    if network.threshold is None and (data.train.labels == REFUSED).any():
         network = replace(network, threshold=DOUBT)
-    # With dropout a layer hears only some of its inputs, so while training they count for more.
-    learner = Learner(_with_hidden_scaled(network, 1 / (1 - settings.dropout)), settings,
-                      len(data.train), _stage_number(start))  # fmt: skip
-    count, curve = len(data.train), []
+    learner = Learner(network, settings, len(data.train), _stage_number(start))
+    curve: list[EpochMetrics] = []
+    for event in _events(learner, data):
+        yield event
+        if isinstance(event, Epoch):
+            curve.append(event.metrics)
+            if 0 < settings.early_stopping <= event.metrics.epoch - best(curve).epoch:
+                return
+
+
+def _events(learner: Learner, data: DataSet) -> Iterator[Progress | Epoch]:
+    """If a core is spare, it scores each epoch while the next one trains."""
+    settings, count, began = learner.settings, len(data.train), perf_counter()
+    marking: _Marking | None = None
+    sets = [data.train.sample(TRAIN_SAMPLE), data.validation, data.test]
     for number in range(settings.epochs + 1):
-        train_seconds = 0.0
-        if number:
+        train_seconds, resumed = 0.0, perf_counter()
+        for seen in learner.epoch(data.train, number) if number else ():
+            train_seconds += perf_counter() - resumed
+            if marking and marking.scoring.tasks.done:
+                yield from marking.finishing(began)
+                marking = None
+            yield Progress(number - 1 + seen / count, (number - 1) * count + seen)
             resumed = perf_counter()
-            for seen in learner.epoch(data.train, number):
-                train_seconds += perf_counter() - resumed
-                yield Progress(number - 1 + seen / count, (number - 1) * count + seen)
-                resumed = perf_counter()
-        network = _with_hidden_scaled(learner.network, 1 - settings.dropout)
-        measured: dict[str, float] = {}
-        scores = {}
-        sets = {"train": _sample(data), "validation": data.validation, "test": data.test}
-        for name, digits in sets.items():
-            waiting = Progress(number, number * count)
-            result = scores[name] = yield from scoring(network, digits, settings.cost, waiting)
-            measured |= {f"{name}_cost": result.cost, f"{name}_accuracy": result.accuracy}
-        if not (network.is_finite() and all(map(isfinite, measured.values()))):
-            raise DivergedError(number)
-        sizes = gradient_sizes(network, sets["train"][:100], settings.cost)
-        elapsed = perf_counter() - began
-        curve.append(EpochMetrics(number, elapsed, train_seconds, gradient_sizes=sizes, **measured))
-        yield Epoch(curve[-1], network, scores["validation"], count)
-        if settings.early_stopping and number - best(curve).epoch >= settings.early_stopping:
-            return
+        if marking:
+            yield from marking.finishing(began)
+        marking = _Marking(number, learner, sets, count, train_seconds)
+        if cores() <= learner.parts or number in (0, settings.epochs):
+            yield from marking.finishing(began)
+            marking = None
 
 
-def new_network(settings: Settings) -> Network:
-    rng = np.random.default_rng([settings.seed, 0])
-    network = random_network(settings.sizes, rng, settings.initial_weights)
-    return replace(network, activation=settings.activation, output=settings.output)
+class _Marking:
+    """The scoring of one epoch."""
+
+    def __init__(
+        self, number: int, learner: Learner, sets: list[Examples], count: int, seconds: float
+    ) -> None:
+        self._number, self._count, self._seconds, self._sample = number, count, seconds, sets[0]
+        self._network, self._cost = learner.network, learner.settings.cost
+        self.scoring = Scoring(self._network, sets, self._cost)
+
+    def finishing(self, began: float) -> Iterator[Progress | Epoch]:
+        for _ in self.scoring.finishing():
+            yield Progress(self._number, self._number * self._count)
+        scores, network = self.scoring.scores(), self._network
+        costs, accuracies = [s.cost for s in scores], [s.accuracy for s in scores]
+        if not (network.is_finite() and all(map(isfinite, costs))):
+            raise DivergedError(self._number)
+        sizes = gradient_sizes(network, self._sample[:100], self._cost)
+        figures: list[Any] = [perf_counter() - began, self._seconds, *costs, *accuracies, sizes]
+        yield Epoch(EpochMetrics(self._number, *figures), network, scores[1], self._count)
 
 
-def settings_for(network: Network, settings: Settings) -> Settings:
-    """`settings`, with the parts that an existing network has already decided."""
-    return replace(settings, hidden=network.sizes[1:-1], image_size=network.side,
-                   activation=network.activation, output=network.output)  # fmt: skip
-
-
-def prepared(data: DataSet, settings: Settings, side: int) -> DataSet:
-    """The data as a run uses it: cut down to the chosen size, and at the network's image size."""
+def prepared(data: DataSet, settings: Settings, network: Network) -> DataSet:
+    """The data as a run uses it: cut down to the chosen size, and as the network reads it."""
     train = data.train[: settings.train_size or None]
-    if settings.output == "softmax" and (train.labels == NOT_A_DIGIT).any():
-        raise UserError('Softmax outputs add up to 1, so they cannot learn "not a digit".')
-    return DataSet(train.at_side(side), data.validation.at_side(side), data.test.at_side(side))
+    if settings.output == "softmax" and (train.labels == REFUSED).any():
+        raise UserError('Softmax outputs add up to 1, so they cannot learn "none of these".')
+    parts = (train, data.validation, data.test)
+    train, validation, test = (p.in_classes(network.classes).at_side(network.side) for p in parts)
+    return DataSet(train, validation, test)
 
 
 def best(curve: Sequence[EpochMetrics]) -> EpochMetrics:
@@ -128,14 +142,3 @@ def best(curve: Sequence[EpochMetrics]) -> EpochMetrics:
 def _stage_number(start: Network | None) -> int:
     """Taken from the weights, so that training further never replays an earlier shuffle."""
     return crc32(start.thetas[-1].tobytes()) if start else 1
-
-
-def _sample(data: DataSet) -> Examples:
-    return data.train[:: -(-len(data.train) // TRAIN_SAMPLE)]
-
-
-def _with_hidden_scaled(network: Network, factor: float) -> Network:
-    scaled = network.copy()
-    for weights in scaled.weights[1:]:
-        weights *= factor
-    return scaled

@@ -14,11 +14,12 @@ from nnapp.storage.datasets.drawings import Drawing
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.user import runs
 from nnapp.storage.user.runs import Run, Stage
+from nnapp.training.building import new_network
 from nnapp.training.holdout import DataSet
 from nnapp.training.presets import PRESETS
 from nnapp.training.scoring import score
 from nnapp.training.settings import SettingError, Settings
-from nnapp.training.trainer import best, new_network
+from nnapp.training.trainer import best
 
 
 def trained(data, **settings):

@@ -10,13 +10,14 @@ from nnapp import api
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import evaluate, predict
 from nnapp.storage.networks.formats import built_in
+from nnapp.storage.networks.model import Model
 
 
 @pytest.fixture
 def text_of(handwriting, tmp_path):
     def read(picture, name="picture.png", **options):
         picture.save(tmp_path / name, **options)
-        ((_, reading),) = predict(handwriting, tmp_path / name)
+        ((_, reading),) = predict(Model("", handwriting), tmp_path / name)
         return reading.text
 
     return read
@@ -50,7 +51,7 @@ def test_a_fat_digit_cropped_tight(text_of, digit, light):
 
 
 def test_heic(handwriting):
-    ((_, reading),) = predict(handwriting, Path(__file__).with_name("47.heic"))
+    ((_, reading),) = predict(Model("", handwriting), Path(__file__).with_name("47.heic"))
     assert reading.text == "47"
 
 
@@ -139,5 +140,5 @@ def test_other_peoples_handwriting(shared, name, least):
 
 def test_photographed_pages(handwriting, shared):
     for name, lines in json.loads((shared / "pages/labels.json").read_text()).items():
-        ((_, reading),) = predict(handwriting, shared / "pages" / name)
+        ((_, reading),) = predict(Model("", handwriting), shared / "pages" / name)
         assert reading.text.split("\n") == lines

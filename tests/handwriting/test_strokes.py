@@ -6,6 +6,7 @@ from samples import strokes_of
 from nnapp.handwriting.framing import Steps, framed
 from nnapp.handwriting.ink import Box, traced
 from nnapp.handwriting.reading import Character, Writing, read
+from nnapp.network.network import DIGITS
 
 
 def text_of(network, strokes):
@@ -81,8 +82,11 @@ def test_a_network_never_taught_non_digits_always_answers(classic):
 def test_a_close_second_is_mentioned():
     outputs = np.zeros(10)
     outputs[[3, 8]] = 0.6, 0.4
-    assert Character(np.zeros((28, 28)), outputs, 3, None, np.zeros(784)).second_guess == 8
-    assert Character(np.zeros((28, 28)), outputs**8, 3, None, np.zeros(784)).second_guess is None
+    assert Character(np.zeros((28, 28)), outputs, 3, None, np.zeros(784), DIGITS).second_guess == 8
+    assert (
+        Character(np.zeros((28, 28)), outputs**8, 3, None, np.zeros(784), DIGITS).second_guess
+        is None
+    )
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -14,6 +14,7 @@ from nnapp.storage.datasets.loading import load_data
 from nnapp.storage.networks.formats import built_in, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist
+from nnapp.training.settings import Settings
 
 DIGITS = mnist().validation[:230]
 NAMES = [f"pixel{n}" for n in range(784)]
@@ -79,7 +80,7 @@ def test_an_idx_folder_is_scored_on_its_test_part(tmp_path):
         (tmp_path / f"{part}-images.idx3-ubyte").write_bytes(idx_bytes(digits.pixels))
         (tmp_path / f"{part}-labels.idx1-ubyte").write_bytes(idx_bytes(digits.labels))
     assert evaluate(built_in("classic"), tmp_path).count == 40
-    data = training_data(tmp_path, 1)
+    data = training_data(tmp_path, Settings())
     assert (len(data.train), len(data.validation), len(data.test)) == (207, 23, 40)
 
 
@@ -99,7 +100,7 @@ def test_train_and_test_folders_are_kept_apart(tmp_path):
                 tmp_path / part / "3" / f"{number}.png"
             )
     assert evaluate(built_in("handwriting"), tmp_path) == Tally(2, 2)
-    assert len(training_data(tmp_path, 1).test) == 2
+    assert len(training_data(tmp_path, Settings()).test) == 2
 
 
 def test_sixteen_grey_levels(tmp_path):
@@ -124,7 +125,7 @@ def test_drawings_however_they_are_laid_out(tmp_path):
 
 ROWS = table_text(DIGITS[:3])
 BAD = [
-    ("a.csv", ROWS + "11" + ",0" * 784, "image 4 the label 11, and labels must be 0 to 9"),
+    ("a.csv", ROWS + "11" + ",0" * 784, "line 4 has the label '11'"),
     ("a.csv", ROWS + "1" + ",0" * 500, "line 4 has 501 values, and 785 are needed"),
     ("a.csv", ROWS + "1" + ",0" * 785, "line 4 does not have the same columns"),
     ("a.csv", ROWS + "1,x" + ",0" * 783, "line 4 has 'x' in column 2"),
@@ -132,13 +133,13 @@ BAD = [
     ("a.csv", "1" + ",0" * 699, "700 columns"),
     ("a.csv", "0" + ",0" * 783, "has no labels"),
     ("a.csv", "", "is empty"),
-    ("a.jsonl", '{"strokes": []}\n{"label": "x", "strokes": []}', "line 2 has the label 'x'"),
+    ("a.jsonl", '{"strokes": []}\n{"label": "x", "strokes": []}', "line 2 has the class 'x'"),
     ("a.jsonl", '{"strokes": [[[0, NaN]]]}', "not a list of"),
     ("a.jsonl", '{"version": 9, "strokes": []}', "newer Digit Lab"),
     ("a.jsonl", json.dumps({"strokes": [[[0, 0]] * 200_001]}), "more than 200,000 points"),
     ("mnist.pkl.gz", pickle.dumps([1]), "never loaded.*MNIST.*built in"),
     ("x-images-idx3-ubyte", idx_bytes(DIGITS.pixels), "has no labels"),
-    ("a.csv", ROWS + "#N/A" + ",0" * 784, "line 4 has '#N/A' in column 1"),
+    ("a.csv", ROWS + "#N/A" + ",0" * 784, "line 4 has the label '#N/A'"),
     ("a.csv", "1" + ",-3,0,0,0,0,0,0,2.82" * 98, "normalised"),
     ("a.csv", "5,0,0,3\n" + ROWS, "line 1 has 4 values, and 785 are needed"),
     ("a.csv", "5" + ",0" * 400 + "\n" + ROWS, "line 1 has 401 values"),

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import onnxruntime
@@ -9,11 +8,12 @@ from scipy.io import loadmat
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import evaluate
 from nnapp.experiments.mismatch import open_model
+from nnapp.network.network import Network
 from nnapp.storage.networks.formats import built_in, load_model, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
+from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import new_network
 
 
 def inputs_for(network):
@@ -22,7 +22,7 @@ def inputs_for(network):
 
 def test_the_built_in_networks(handwriting):
     assert evaluate(built_in("handwriting")).accuracy >= 0.994
-    assert set(handwriting.functions) == {"sigmoid"}
+    assert {layer.activation for layer in handwriting.layers} == {"sigmoid"}
     assert resource("networks", "handwriting.npz").stat().st_size <= 5_000_000
     assert (
         evaluate(built_in("classic")).accuracy
@@ -78,8 +78,8 @@ def test_mat_files_follow_the_course_conventions(tmp_path, classic):
 
 @pytest.mark.parametrize("name", ["n.json", "n.mat"])
 def test_a_format_that_cannot_hold_a_network_refuses(tmp_path, classic, name):
-    with pytest.raises(UserError, match="only sigmoid neurons, and the network uses relu"):
-        save_model(Model("", replace(classic, activation="relu")), tmp_path / name)
+    with pytest.raises(UserError, match="sigmoid neurons, and the network uses relu"):
+        save_model(Model("", Network.dense(classic.thetas, "relu")), tmp_path / name)
     assert not list(tmp_path.iterdir())
 
 
@@ -125,3 +125,41 @@ def test_a_pickle_inside_an_npz_is_not_loaded(tmp_path):
 )  # fmt: skip
 def test_other_peoples_networks(shared, name, least, most):
     assert least <= evaluate(load_model(shared / "files" / name)).correct <= most
+
+
+@pytest.mark.parametrize("pooling", ["max", "average", "stride", "none"])
+def test_convolutions_survive_saving_and_onnx(tmp_path, little, pooling):
+    from onnx.reference import ReferenceEvaluator
+
+    settings = Settings(filters=(3, 2), filter_size=4, pooling=pooling, padding="same",
+                        activation="leaky-relu", output="softmax", image_size=10)  # fmt: skip
+    network = new_network(settings, ("cat", "dog"))
+    pixels = little.test[:2].at_side(10).pixels / np.float32(255)
+    for name in ("n.npz", "n.onnx"):
+        save_model(Model("", network, settings), tmp_path / name)
+    opened = load_model(tmp_path / "n.npz").network
+    assert opened.classes == ("cat", "dog")
+    assert (opened.outputs(pixels) == network.outputs(pixels)).all()
+    (outputs,) = ReferenceEvaluator(str(tmp_path / "n.onnx")).run(None, {"pixels": pixels})
+    np.testing.assert_allclose(outputs, network.outputs(pixels), atol=1e-5)
+    with pytest.raises(UserError, match="convolution"):
+        save_model(Model("", network), tmp_path / "n.json")
+
+
+def test_a_mat_file_with_other_variables_is_not_saved_over(tmp_path, classic):
+    from scipy.io import savemat
+
+    savemat(tmp_path / "n.mat", {"Theta1": np.ones((10, 17)), "results": np.eye(3)})
+    with pytest.raises(UserError, match="also holds results"):
+        save_model(Model("", classic), tmp_path / "n.mat")
+
+
+@pytest.mark.parametrize(
+    "said", [{"config": {"activation": "ReLU"}}, {"layers": [{"activation": "relu"}]}]
+)
+def test_an_activation_is_found_wherever_a_json_file_states_it(tmp_path, classic, said):
+    save_model(Model("", classic), tmp_path / "n.json")
+    (tmp_path / "n.json").write_text(
+        json.dumps(json.loads((tmp_path / "n.json").read_text()) | said)
+    )
+    assert load_model(tmp_path / "n.json").network.layers[0].activation == "relu"

@@ -19,7 +19,7 @@ def images_in(*parts):
 
 def data_of(folder, examples, seed, start=None):
     np.savez(folder / "set.npz", x=examples.pixels, y=examples.labels)
-    return training_data(folder / "set.npz", seed, start, as_stored=True)
+    return training_data(folder / "set.npz", Settings(seed=seed), start, as_stored=True)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -55,11 +55,11 @@ def test_a_version_1_network_keeps_the_split_of_its_own_seed(tmp_path, classic):
 
 def test_a_built_in_network_is_not_scored_on_the_mnist_digits_it_learnt(tmp_path):
     (tmp_path / "set.csv").write_text(table_text(mnist().train[:200]))
-    data = training_data(tmp_path / "set.csv", 1, built_in("classic"))
+    data = training_data(tmp_path / "set.csv", Settings(), built_in("classic"))
     assert not images_in(mnist().train[:200]) & images_in(data.validation, data.test)
     assert "MNIST's serve for testing" in " ".join(data.notes)
 
-    data = training_data(None, 1, built_in("handwriting"))
+    data = training_data(None, Settings(), built_in("handwriting"))
     assert not images_in(mnist().validation) & images_in(data.validation)
     with pytest.raises(UserError, match="Early stopping needs validation digits"):
         next(train(Settings(early_stopping=2), data))
@@ -67,4 +67,4 @@ def test_a_built_in_network_is_not_scored_on_the_mnist_digits_it_learnt(tmp_path
 
 def test_mnist_test_digits_learnt_from_a_file_leave_the_test(tmp_path, classic):
     own = data_of(tmp_path, mnist().test[:1000], 1)
-    assert len(training_data(None, 1, Model("", classic, record=own.record)).test) == 9200
+    assert len(training_data(None, Settings(), Model("", classic, record=own.record)).test) == 9200

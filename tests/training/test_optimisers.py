@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from textbook import by_hand
 
+from nnapp.training.building import new_network
 from nnapp.training.learner import Learner
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import new_network
 
 COUNT, BATCH, EPOCHS, RATE = 23, 5, 3, 0.05
 SCHEDULES = {

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from nnapp import api
-from nnapp.network.network import random_network
 from nnapp.storage.resources import mnist
+from nnapp.training.building import new_network
 from nnapp.training.distortion import distorted
 from nnapp.training.holdout import DataSet
 from nnapp.training.learner import Learner
 from nnapp.training.presets import CLASSIC, PRESETS, published
 from nnapp.training.settings import SPECS, SettingError, Settings, format_setting, parse_setting
-from nnapp.training.trainer import DivergedError, Epoch, best, new_network, train
+from nnapp.training.trainer import DivergedError, Epoch, best, train
 
 
 def epochs(data, **changes):
@@ -69,9 +69,9 @@ def test_an_epoch_is_one_step_for_each_batch_with_the_short_one_too(batch):
 
 
 def test_adams_first_step_moves_each_weight_by_the_rate():
-    network = random_network((4, 10), np.random.default_rng(0))
+    network = new_network(Settings(hidden=(), image_size=4))
     learner = Learner(network, Settings(optimiser="adam", learning_rate=0.01, cost="cross-entropy"))
-    learner.step(np.full((1, 4), 0.5), np.eye(10)[:1])
+    learner.step(np.full((1, 16), 0.5), np.eye(10)[:1])
     np.testing.assert_allclose(
         np.abs(learner.network.thetas[0] - network.thetas[0]), 0.01, rtol=1e-3
     )

@@ -33,7 +33,7 @@ def test_the_answer_comes_while_the_pen_is_still_down(window):
     for point in stroke:
         mouse(canvas, QEvent.Type.MouseMove, point)
     wait_until(lambda: answer(window) == "3", 5)
-    assert window.draw.answer.bars.outputs.argmax() == 3
+    assert max(window.draw.answer.bars.rows, key=lambda row: row[1])[0] == "3"
 
 
 def test_a_finger_draws_too(window):
@@ -74,7 +74,7 @@ def test_thumbnails_pick_whose_bars_are_shown(window):
     thumbnails = window.draw.thumbnails
     place = thumbnails.visualRect(thumbnails.model().index(1)).center()
     QTest.mouseClick(thumbnails.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert window.draw.answer.bars.outputs.argmax() == 8
+    assert max(window.draw.answer.bars.rows, key=lambda row: row[1])[0] == "8"
 
 
 def test_switching_scaling_off_changes_what_the_network_sees(window):

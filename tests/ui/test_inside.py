@@ -10,9 +10,9 @@ from textbook import by_hand
 
 from nnapp.explain.inspecting import pixel_evidence
 from nnapp.storage.networks.model import Model
+from nnapp.training.building import new_network
 from nnapp.training.learner import Learner
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import new_network
 
 
 def click_neuron(tab, layer, number):
@@ -122,7 +122,7 @@ def test_the_heat_map_is_the_slope_of_the_digits_sum(classic, little):
     network, image = classic.copy(np.float64), little.test.image(3).astype(float)
     nudged = image.copy()
     nudged[14, 12] += 1e-6
-    before, after = (network.run(x.reshape(1, -1)).z[-1][6, 0] for x in (image, nudged))
+    before, after = (network.run(x.reshape(1, -1)).last.z[6, 0] for x in (image, nudged))
     assert pixel_evidence(network, image, 6)[14, 12] == pytest.approx((after - before) / 1e-6, 1e-3)
 
 

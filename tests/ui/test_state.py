@@ -173,7 +173,7 @@ def test_results_and_train_more_keep_the_held_out_digits_of_an_edited_file(
     window.train.views.setCurrentWidget(window.train.results)
     settle(window)
     title = window.train.results.title.text()
-    assert f"{run.curve[-1].test_accuracy:.2%} of 60 test digits" in title
+    assert f"{run.curve[-1].test_accuracy:.2%} of 60 test images" in title
     assert "set.csv has changed" in title
     held = run.record().test
     window.state.training.train_more(run, 1)

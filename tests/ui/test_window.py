@@ -17,8 +17,8 @@ from stress import stress
 
 from nnapp.storage.networks.formats import save_model
 from nnapp.storage.networks.model import Model
+from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
-from nnapp.training.trainer import new_network
 from nnapp.ui.shell.data_preview import DataPreview
 
 TABS = ["Draw", "Train", "Inside", "Neurons", "My digits"]

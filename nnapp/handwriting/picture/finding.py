@@ -18,6 +18,7 @@ from nnapp.network.arrays import Floats, Integers
 from nnapp.progress import Report, reported, silent
 
 SMALLEST = 112  # a smaller picture is enlarged to this, so that its lines have some width
+MOST_DOTS = 6  # more are dirt
 
 
 def writing_in(picture: Image.Image, report: Report = silent) -> Writing:
@@ -43,8 +44,20 @@ def writing_in(picture: Image.Image, report: Report = silent) -> Writing:
         return Writing(page=page)
     groups = characters([_outline(blot) for blot in blots], report)
     marks = [_mark(contrast, numbers, [blots[n] for n in g]) for g in reported(groups, report)]
-    marks = [Mark(mark.points / zoom, mark.pen_width / zoom) for mark in _parted(marks)]
-    return Writing.of_marks(marks, page)
+    dots = [_mark(contrast, numbers, [blot]) for blot in _dots(blots, groups)]
+    marks, dots = (
+        [Mark(mark.points / zoom, mark.pen_width / zoom) for mark in some]
+        for some in (_parted(marks), dots)
+    )
+    return Writing.of_marks(marks, page, marks + dots)
+
+
+def _dots(blots: list[Blot], groups: list[list[int]]) -> list[Blot]:
+    """The few blots that are no part of a digit, but may well be part of a symbol such as ÷."""
+    used = {number for group in groups for number in group}
+    pen = min((blots[number].width for number in used), default=0)
+    dots = [blot for n, blot in enumerate(blots) if n not in used and blot.box.size >= pen]
+    return dots if len(dots) <= MOST_DOTS else []
 
 
 def _level_of(clutter: list[Blot], contrast: Floats) -> Floats:

@@ -14,9 +14,11 @@ import numpy as np
 from nnapp.errors import UserError
 from nnapp.handwriting.sketch import MOST_STROKES
 from nnapp.network.arrays import Floats
+from nnapp.network.network import DIGITS
 from nnapp.progress import Report, silent
 from nnapp.storage import limits
 from nnapp.storage.files import check_version, read_text, reading
+from nnapp.training.classes import NONE
 
 VERSION = 1
 _SPACE = re.compile(r"[\s,]*")
@@ -25,9 +27,10 @@ _SPACE = re.compile(r"[\s,]*")
 @dataclass(frozen=True, eq=False)
 class Drawing:
     strokes: Sequence[Floats]  # each of shape (points, 2)
-    label: str | None = None  # the right reading; None is "not a digit"
+    label: str | None = None  # the right reading; None is "not a digit", or none of the classes
     labelled: bool = True
     id: str = ""  # only the user's own drawings have one
+    line: int = 0  # in the file that it came from
 
     @cached_property
     def fingerprint(self) -> int:
@@ -48,7 +51,7 @@ def parse_drawings(text: str, report: Report = silent) -> list[Drawing]:
     for line, record in _records(text):
         report(0)
         try:
-            drawings.append(_drawing(record))
+            drawings.append(_drawing(record, line))
         except UserError as error:
             raise UserError(f"line {line} {error}") from error
     return drawings
@@ -63,7 +66,7 @@ def drawing_line(drawing: Drawing, strokes: str) -> str:
     label = drawing.label
     record: dict[str, Any] = {"version": VERSION, "id": drawing.id}
     if drawing.labelled:
-        record["label"] = int(label) if label and len(label) == 1 else label
+        record["label"] = int(label) if label in DIGITS else label
     return f'{json.dumps(record)[:-1]}, "strokes": {strokes}}}\n'
 
 
@@ -81,14 +84,14 @@ def _records(text: str) -> Iterator[tuple[int, Any]]:
         line += text.count("\n", start, position)
 
 
-def _drawing(record: Any) -> Drawing:
+def _drawing(record: Any, line: int) -> Drawing:
     fields = {k.strip().lower(): v for k, v in record.items()} if isinstance(record, dict) else {}
     check_version(fields.get("version") if isinstance(fields.get("version"), int) else 1, VERSION)
     strokes = fields.get("strokes")
     if not isinstance(strokes, list) or not all(isinstance(stroke, list) for stroke in strokes):
         raise UserError('has no "strokes" list')
     label, name = _label(fields.get("label")), str(fields.get("id", ""))
-    return Drawing(checked_strokes(strokes), label, "label" in fields, name)
+    return Drawing(checked_strokes(strokes), label, "label" in fields, name, line)
 
 
 def checked_strokes(given: Any) -> list[Floats]:
@@ -117,6 +120,6 @@ def _label(value: Any) -> str | None:
     if value is None:
         return None
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
-    if not re.fullmatch(r"[0-9][0-9 \n]*", text):
-        raise UserError(f"has the label {text[:20]!r}, which is neither digits nor null")
-    return text
+    if isinstance(value, bool | list | dict) or not text:
+        raise UserError(f"has the label {text[:20]!r}, which is no number, name or null")
+    return None if text.lower() == NONE else text

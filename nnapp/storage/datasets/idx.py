@@ -13,10 +13,15 @@ from nnapp.errors import UserError
 from nnapp.progress import Report
 from nnapp.storage import limits
 from nnapp.storage.datasets.parts import part_named
-from nnapp.storage.datasets.pixel_sets import PixelSet, as_examples, check_rows
+from nnapp.storage.datasets.pixel_sets import (
+    PixelSet,
+    as_rows,
+    check_rows,
+    labelled_set,
+    unlabelled_set,
+)
 from nnapp.storage.files import check_unpacked, reading
 from nnapp.storage.kinds import is_idx
-from nnapp.training.examples import Examples
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
@@ -26,8 +31,7 @@ def read_idx_pair(path: Path, report: Report) -> PixelSet:
     beside = [file for file in sorted(path.parent.iterdir()) if is_idx(file) and file.is_file()]
     files = [file for file in [*beside, path] if _role(file)[0] == _role(path)[0]]
     if all(_role(file)[1] == "images" for file in files):
-        images = _array(path, report)
-        return PixelSet({"train": as_examples(images, np.zeros(len(images)))}, labelled=False)
+        return unlabelled_set(as_rows(_array(path, report)))
     return read_idx_set(files, report)
 
 
@@ -38,13 +42,13 @@ def read_idx_set(paths: Sequence[Path], report: Report) -> PixelSet:
     if len(set(names.values())) < len(names):
         raise UserError(f"holds several IDX sets ({', '.join(names)}): name one images file")
 
-    def examples(name: str) -> Examples:
+    def arrays(name: str) -> tuple[Any, Any]:
         for kind in ("images", "labels"):
             if (name, kind) not in files:
                 raise UserError(f"needs an IDX {kind} file to go with it, and there is none")
-        return as_examples(*(_array(files[name, kind], report) for kind in ("images", "labels")))
+        return _array(files[name, "images"], report), _array(files[name, "labels"], report)
 
-    return PixelSet({part: examples(name) for name, part in names.items()})
+    return labelled_set({part: arrays(name) for name, part in names.items()})
 
 
 def _role(path: Path) -> tuple[str, str]:

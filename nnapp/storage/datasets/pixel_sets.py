@@ -1,6 +1,6 @@
 """What every data set of ready pixels comes down to, and the checks that they share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import isqrt, prod
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from nnapp.errors import UserError
-from nnapp.network.arrays import Integers, Pixels
+from nnapp.network.arrays import Pixels
 from nnapp.storage import limits
 from nnapp.storage.datasets.parts import Part
 from nnapp.storage.files import check_unpacked
+from nnapp.training.classes import MOST_CLASSES, LabelError, classify
 from nnapp.training.examples import Examples
 
 OVERSHOOT = 0.25  # of their range, by which resampled images may pass below paper
@@ -91,29 +92,45 @@ def as_pixels(values: Any, scale: tuple[float, float]) -> Pixels:
     return pixels
 
 
-def as_labels(values: Any) -> Integers:
-    """Labels from a list, a column, or one-hot rows."""
-    if values.ndim == 2 and values.shape[1] == 10 and (values.sum(axis=1) == 1).all():
+def label_texts(values: Any) -> list[str]:
+    """From a list or a column of numbers or words, or from one-hot rows."""
+    is_table = values.ndim == 2 and min(values.shape) > 1 and values.dtype.kind in "buif"
+    if is_table and np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all():
         values = values.argmax(axis=1)
-    numbers = values.ravel().astype(float)
-    from_one = not (numbers == 0).any()  # what 10 then stands for is settled by the images
-    wrong = np.flatnonzero(~np.isin(numbers, range(10 + from_one)))
-    if len(wrong):
-        raise UserError(
-            f"gives image {wrong[0] + 1:,} the label {numbers[wrong[0]]:g}, "
-            "and labels must be 0 to 9"
-        )
-    labels: Integers = numbers.astype(np.int8)
-    return labels
+    if values.dtype.kind == "S":
+        values = np.strings.decode(values)
+    return [*map(str, (values.astype(int) if values.dtype == bool else values).ravel().tolist())]
 
 
-def as_examples(images: Any, labels: Any) -> Examples:
+def as_rows(images: Any) -> Pixels:
     check_shape(images.shape)
-    labels = as_labels(labels)
-    if len(labels) != len(images):
-        raise UserError(f"has {len(images):,} images but {len(labels):,} labels")
     rows = images.reshape(len(images), -1)
-    return Examples(as_pixels(rows, pixel_range([rows])), labels)
+    return as_pixels(rows, pixel_range([rows]))
+
+
+def labelled_set(arrays: Mapping[Part, tuple[Any, Any]]) -> PixelSet:
+    """From each part's images and labels. The parts share their classes."""
+    rows = {part: as_rows(images) for part, (images, _) in arrays.items()}
+    texts: list[str] = []
+    starts = []
+    for part, (_, values) in arrays.items():
+        if values.size > MOST_CLASSES * len(rows[part]) or len(some := label_texts(values)) != len(
+            rows[part]
+        ):
+            raise UserError(f"has {len(rows[part]):,} images but {values.size:,} labels")
+        starts.append(len(texts))
+        texts += some
+    try:
+        classes, labels = classify(texts)
+    except LabelError as error:
+        start = max(start for start in starts if start <= error.row)
+        raise UserError(f"gives image {error.row - start + 1:,} {error}") from error
+    pairs = zip(rows.items(), np.split(labels, starts[1:]), strict=True)
+    return PixelSet({part: Examples(pixels, some, classes) for (part, pixels), some in pairs})
+
+
+def unlabelled_set(pixels: Pixels) -> PixelSet:
+    return PixelSet({"train": Examples(pixels, np.zeros(len(pixels), np.int8))}, labelled=False)
 
 
 def at_full_brightness(found: PixelSet) -> PixelSet:

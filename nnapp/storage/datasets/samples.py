@@ -1,5 +1,6 @@
 """Data sets of handwriting, which has still to be split and framed."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from zlib import crc32
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.drawings import Drawing, read_drawings
 from nnapp.storage.datasets.parts import Part
-from nnapp.storage.files import reading
+from nnapp.storage.files import FileError, reading
 from nnapp.storage.limits import FILE_BYTES
 
 
@@ -28,6 +29,17 @@ class Sample:
     label: str | None = None
     labelled: bool = True
     part: Part = "train"
+
+    @property
+    def is_number(self) -> bool:
+        """Whether its label is the text of some digits."""
+        return bool(re.fullmatch(r"[0-9][0-9 \n]*", self.label or ""))
+
+    def error(self, problem: str) -> FileError:
+        if isinstance(self.content, Page):
+            return FileError(self.content.path, problem)
+        file = self.source.rpartition(":")[0] or self.source
+        return FileError(Path(file), f"line {self.content.line} {problem}")
 
     def fingerprint(self) -> int:
         """Taken from the source, so that it outlasts any change in how ink is framed."""

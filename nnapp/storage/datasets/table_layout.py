@@ -10,6 +10,7 @@ from nnapp.errors import UserError
 from nnapp.storage.datasets.pixel_sets import is_square
 
 _LABEL_NAME = re.compile(r"(true |class |digit )?(labels?|class|digit|target|y|number|category)")
+_OTHER_LABEL_NAME = re.compile(r"letter|shape|symbol|char(acter)?|(class|label) ?name")
 _INDEX_NAME = re.compile(r"|#|(image ?|row ?)?(id|index)|row|no\.?|unnamed.*")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 
@@ -29,7 +30,8 @@ class Layout:
             return ""
         name, beside = self.names[:2] if place == "first" else self.names[:-3:-1]
         like_a_pixel = re.sub(r"\d+", "", name) == re.sub(r"\d+", "", beside)
-        return "" if like_a_pixel or _LABEL_NAME.fullmatch(name) else name
+        is_label = _LABEL_NAME.fullmatch(name) or _OTHER_LABEL_NAME.fullmatch(name)
+        return "" if like_a_pixel or is_label else name
 
 
 def cells_of(line: str, separator: str | None) -> list[str]:
@@ -45,7 +47,7 @@ def is_number(cell: str) -> bool:
 
 def is_blank(line: str) -> bool:
     """Comments count as blank. A spreadsheet's #N/A or #REF! at the start of a row does not."""
-    is_comment = line.startswith("#") and not re.match(r"#[A-Z/0]+[!?]?[,;\t|]", line)
+    is_comment = line.startswith("#") and not re.match(r"#[A-Z/0]*[!?]?[,;\t|]", line)
     return is_comment or not line.strip(' \t\r\n,;|"\x1a')
 
 
@@ -70,7 +72,7 @@ def layout_of(lines: list[str]) -> Layout:
 
     names = cells_of(header.lstrip("# "), separator) if header else []
     firsts = [cells_of(text, separator)[0] for text in lines[first:] if not is_blank(text)]
-    if is_square(numbers - 2) and not names and _are_consecutive(firsts):
+    if is_square(sum(map(bool, cells)) - 2) and not names and _are_consecutive(firsts):
         names = ["row"]
     if len(names) == len(cells) - 1:  # R writes no name above its row names
         names = ["", *names]
@@ -118,6 +120,7 @@ def _columns(cells: list[str], named: dict[int, str]) -> tuple[list[int], str]:
     span = range(filled[0], filled[-1] + 1)
     used = [n for n in span if n not in named or not _INDEX_NAME.fullmatch(named[n])]
     labels = [n for n in used if _LABEL_NAME.fullmatch(named.get(n, ""))]
+    labels = labels or [n for n in used if _OTHER_LABEL_NAME.fullmatch(named.get(n, ""))]
     if len(labels) > 1:
         raise UserError(f"has two label columns, {named[labels[0]]!r} and {named[labels[1]]!r}")
 
@@ -125,9 +128,9 @@ def _columns(cells: list[str], named: dict[int, str]) -> tuple[list[int], str]:
     places = {n: [int(d) for d in re.findall(r"\d+", named.get(n, ""))] for n in used}
     pixels = sorted((n for n in used if places[n]), key=places.__getitem__)
     if is_square(len(pixels)):
-        others = labels or [
-            n for n in used if not places[n] and is_number("".join(cells[n : n + 1]))
-        ]
+        beside = [n for n in used if not places[n]]
+        numeric = [n for n in beside if is_number("".join(cells[n : n + 1]))]
+        others = labels or numeric or beside * (len(beside) == 1)
         if len(others) > 1:
             raise UserError("has several columns beside its pixels: name the right one 'label'")
         return others + pixels, "first" if others else "none"

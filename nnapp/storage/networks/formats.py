@@ -6,21 +6,21 @@ from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
 from types import ModuleType
-
-import numpy as np
 
 from nnapp.errors import UserError
 from nnapp.network.network import Network
 from nnapp.storage import limits
 from nnapp.storage.files import FileError, check_writable, make_folder, reading, writing
 from nnapp.storage.kinds import kind_of
+from nnapp.storage.networks.checking import checked
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import BUILT_IN_NETWORKS, resource
 from nnapp.storage.user.home import home
-from nnapp.training.settings import SPECS, size_problem
+from nnapp.training.classes import refusal
+from nnapp.wording import listed
 
 # The module for each extension. They are imported when needed, as some bring in heavy libraries.
 FORMATS = {".npz": "native", ".json": "network2", ".mat": "thetas", ".onnx": "onnx_export"}
@@ -41,7 +41,7 @@ def load_model(source: str | Path = BUILT_IN_NETWORKS[0]) -> Model:
         if _holds_data(path):
             raise UserError("is not a network: it has no weights, and may be a data set")
         model: Model = _module(path).read(path)
-        return replace(model, network=_checked(model.network))
+        return replace(model, network=checked(model.network))
 
 
 @cache
@@ -82,11 +82,20 @@ def check_destination(path: Path, network: Network) -> None:
         raise FileError(path, "is a data set, which a network is never saved over")
     if path.exists() and not path.is_dir() and not _may_replace(path):
         raise FileError(path, "is not a network, so a network is never saved over it")
-    others = sorted(set(network.functions) - {"sigmoid"})
+    if (
+        suffix == ".mat"
+        and path.is_file()
+        and path.stat().st_size
+        and (kept := _module(path).other_variables(path))
+    ):
+        raise FileError(path, f"also holds {listed(kept[:5])}, which saving over it would lose")
+    others = sorted({layer.activation for layer in network.weighted} - {"sigmoid"})
+    others += [] if network.is_dense else ["convolution"]
     if others and suffix in (".json", ".mat"):
         raise FileError(
             path,
-            f"this format holds only sigmoid neurons, and the network uses {' and '.join(others)}. "
+            "this format holds only dense layers of sigmoid neurons, "
+            f"and the network uses {listed(others)}. "
             "Save it as .npz or .onnx.",
         )
     if suffix == ".onnx" and not find_spec("onnx"):
@@ -128,37 +137,5 @@ def caveat(network: Network, path: Path) -> str:
         return ""
     return (
         "Its outputs are the same, but the format has no place for the rule that a largest "
-        f'output under {network.threshold:g} means "not a digit".'
+        f'output under {network.threshold:g} means "{refusal(network)}".'
     )
-
-
-def _checked(network: Network) -> Network:
-    """The network in float32, once it is sure to be one that reads digits."""
-    if not network.thetas or any(theta.ndim != 2 for theta in network.thetas):
-        raise UserError("holds no weight matrices")
-    for number, (before, after) in enumerate(pairwise(network.thetas), 2):
-        if after.shape[1] != len(before) + 1:
-            raise UserError(
-                f"layer {number} takes {after.shape[1] - 1} inputs, "
-                f"but the layer before it has {len(before)} neurons"
-            )
-    sizes, sides = network.sizes, SPECS["image_size"]
-    if problem := size_problem(sizes):
-        raise UserError(f"has {problem}")
-    if min(sizes) < 1 or sizes[-1] != 10:
-        raise UserError(f"is a {network.shape} network, and digits need 10 outputs")
-    if network.side**2 != sizes[0] or not sides.allows(network.side):
-        raise UserError(
-            f"takes {sizes[0]} inputs, which is no square image "
-            f"from {sides.low} to {sides.high} pixels wide"
-        )
-    for name in ("activation", "output"):
-        if not SPECS[name].allows(getattr(network, name)):
-            raise UserError(f"has the {name} {getattr(network, name)!r}, which {SPECS[name].rule}")
-    if network.threshold is not None and not 0 <= network.threshold <= 1:
-        raise UserError("its threshold is not between 0 and 1")
-    with np.errstate(all="ignore"):
-        network = network.copy(np.float32)
-    if not network.is_finite():
-        raise UserError("has weights that are not finite numbers")
-    return network

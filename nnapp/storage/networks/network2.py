@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -9,12 +11,16 @@ import numpy as np
 
 from nnapp.errors import UserError
 from nnapp.network.arrays import Floats
+from nnapp.network.dense import Dense
 from nnapp.network.network import Network
 from nnapp.storage.files import read_text
 from nnapp.storage.networks.model import HISTORY, Model, history_of, with_history
 from nnapp.training.settings import MAX_PARAMETERS
 
-_SYNONYMS = {"logistic": "sigmoid", "logsig": "sigmoid", "tansig": "tanh", "logsoftmax": "softmax"}
+_SYNONYMS = {
+    "logistic": "sigmoid", "logsig": "sigmoid", "tansig": "tanh", "logsoftmax": "softmax",
+    "leakyrelu": "leaky-relu", "linear": "identity",
+}  # fmt: skip
 
 
 def read(path: Path) -> Model:
@@ -30,10 +36,10 @@ def read(path: Path) -> Model:
         np.column_stack([np.array(biases, float).ravel(), np.array(weights, float)])
         for weights, biases in zip(fields["weights"], fields["biases"], strict=True)
     ]
-    *hidden, output = _functions(fields, len(thetas))
-    if len(set(hidden)) > 1:
-        raise UserError("gives its hidden layers different activations, and they must share one")
-    network = Network(thetas, [*hidden, "sigmoid"][0], output)
+    if not thetas:
+        raise UserError("holds no weight matrices")
+    layers = tuple(map(Dense, thetas, _functions(fields, len(thetas))))
+    network = replace(Network.dense(thetas), layers=layers)
     if "sizes" in fields and tuple(map(float, fields["sizes"])) != network.sizes:
         raise UserError(f'its "sizes" do not match its weights, which make {network.shape}')
     return with_history(path.stem, network, fields.get(HISTORY, {}))
@@ -62,7 +68,7 @@ def _matrix_text(weights: Floats) -> str:
 def _functions(fields: dict[str, Any], layers: int) -> list[str]:
     """Each layer's activation: sigmoid, unless the file says otherwise."""
     functions = ["sigmoid"] * layers
-    stated = {k: v for k, v in fields.items() if re.search(r"activ|non.?lin|^act(_|$)", k) and v}
+    stated = dict(_statements({key: value for key, value in fields.items() if key != HISTORY}))
     for key, value in sorted(stated.items(), key=lambda item: _is_for_output(item[0])):
         if isinstance(value, str):
             places = [layers - 1] if _is_for_output(key) else range(layers - 1)
@@ -75,6 +81,19 @@ def _functions(fields: dict[str, Any], layers: int) -> list[str]:
             name = re.sub(r"[\W_]|function|activation", "", str(name).lower())[:30]
             functions[place] = _SYNONYMS.get(name, name)
     return functions
+
+
+def _statements(fields: dict[str, Any], within: str = "") -> Iterator[tuple[str, Any]]:
+    """What is said of activations, also inside a "config" or a list of "layers"."""
+    for key, value in fields.items():
+        if re.search(r"activ|non.?lin|^act(_|$)", key.lower()) and value:
+            yield within + key.lower(), value
+        elif isinstance(value, dict):
+            yield from _statements(value, f"{key.lower()} ")
+        elif isinstance(value, list):
+            layers = (layer for layer in value if isinstance(layer, dict))
+            if each := [name for layer in layers for _, name in _statements(layer)]:
+                yield "activation", each
 
 
 def _is_for_output(key: str) -> bool:

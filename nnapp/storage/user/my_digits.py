@@ -1,5 +1,6 @@
 """The user's own drawings. They share one drawings file, so that any change is a single write."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from nnapp.storage.datasets.drawings import (
     read_drawings,
     strokes_text,
 )
-from nnapp.storage.files import make_folder, write_text
+from nnapp.storage.files import make_folder, unused_path, write_text
 from nnapp.storage.user.home import home
 
 
@@ -33,6 +34,7 @@ class Found:
     drawings: dict[str, StoredDrawing] = field(default_factory=dict)  # by id
     whole: list[Path] = field(default_factory=list)  # files whose every drawing is among them
     damaged: list[Path] = field(default_factory=list)  # files that gave only some
+    imported: list[Path] = field(default_factory=list)  # files that may hold more than drawings
     problems: list[str] = field(default_factory=list)
 
 
@@ -46,14 +48,17 @@ def load_all(report: Report = silent) -> Found:
     for path in sorted(folder().glob("*.jsonl")):
         try:
             drawings = read_drawings(path, report)
-            found.whole.append(path)
+            is_own = re.fullmatch(r"\d{20}-[0-9a-f]{6}", path.stem)
+            (found.whole if is_own else found.imported).append(path)
         except UserError as error:
             found.problems.append(str(error))
             drawings = _whole_lines(path)
             found.damaged += [path] if drawings else []
         for number, drawing in enumerate(drawings):
             report(0)
-            name = drawing.id if drawing.id.count("-") else f"{path.stem}-{number:07}"
+            name, same_id = drawing.id, found.drawings.get(drawing.id)
+            if "-" not in name or (same_id and same_id.drawing.fingerprint != drawing.fingerprint):
+                name = f"{path.stem}-{number:07}"
             found.drawings[name] = StoredDrawing.of(replace(drawing, id=name))
     return found
 
@@ -67,9 +72,10 @@ def save_all(drawings: Iterable[StoredDrawing], name: str, replacing: Found) -> 
     for old in [*replacing.whole, *[path] * (not text)]:
         with suppress(OSError):
             old.unlink()
-    for old in replacing.damaged:
-        with suppress(OSError):
-            old.rename(old.with_suffix(".damaged"))
+    for suffix, files in ((".damaged", replacing.damaged), (".imported", replacing.imported)):
+        for old in files:
+            with suppress(OSError):
+                old.rename(unused_path(old.with_suffix(suffix)))
 
 
 def _whole_lines(path: Path) -> list[Drawing]:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from nnapp.state.datasets import DataInspection
 from nnapp.state.input import ReadyPixels
 from nnapp.state.training import DataChoice
-from nnapp.training.examples import NOT_A_DIGIT, Examples
+from nnapp.training.examples import Examples
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
@@ -83,11 +83,12 @@ class DataPreview(QDialog):
                   if some is not main]  # fmt: skip
         unlabelled = "" if pixels.labelled else ", with no labels"
         self.summary.setText(f"{data.path.name}: {listed(sizes)}{unlabelled}.")
-        shown = self._shown = main[:: max(len(main) // SHOWN, 1)][:SHOWN]
+        shown = self._shown = main.sample(SHOWN)
         self.gallery.fill(len(shown), lambda n: theme.ink_image(shown.image(n)),
-                          lambda n: _name(shown.labels[n]) * pixels.labelled)  # fmt: skip
-        counts = zip(*np.unique(main.labels, return_counts=True), strict=True)
-        each = "   ".join(f"{_name(label)}:\N{NO-BREAK SPACE}{count:,}" for label, count in counts)
+                          lambda n: shown.name(n) * pixels.labelled)  # fmt: skip
+        _, firsts, counts = np.unique(main.labels, return_index=True, return_counts=True)
+        pairs = zip(firsts, counts, strict=True)
+        each = "   ".join(f"{main.name(row)}:\N{NO-BREAK SPACE}{count:,}" for row, count in pairs)
         say(self._counts, each * pixels.labelled)
 
     def _score(self) -> None:
@@ -105,7 +106,3 @@ class DataPreview(QDialog):
                 ReadyPixels.of(self._shown, number, source, opened.pixels.labelled)
             )
             self._state.draw_wanted.emit()
-
-
-def _name(label: int) -> str:
-    return "none" if label == NOT_A_DIGIT else str(label)

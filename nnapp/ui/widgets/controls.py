@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette, QUndoStack
 from PySide6.QtWidgets import (
     QApplication,
@@ -153,6 +153,15 @@ def combo(
 
 def choose(box: QComboBox, value: object) -> None:
     box.setCurrentIndex([*map(box.itemData, range(box.count()))].index(value))
+
+
+def refill(box: QComboBox, items: Mapping[Any, str]) -> None:
+    """Quietly, and only if they differ."""
+    if [*items.values()] != [*map(box.itemText, range(box.count()))]:
+        with QSignalBlocker(box):
+            box.clear()
+            for value, text in items.items():
+                box.addItem(text, value)
 
 
 def narrow(box: QComboBox, characters: int) -> QComboBox:

@@ -91,8 +91,8 @@ class Gallery(QListView):
         items = self._items
         items.image, items.caption, items.icons = image, caption, {}
         text = self.fontMetrics().height() + 4 if caption else 0
-        width = max(items.side, self.fontMetrics().horizontalAdvance(caption(0)) + 4
-                    if caption and count else 0)  # fmt: skip
+        longest = max(map(caption, range(min(count, 50))), key=len, default="") if caption else ""
+        width = max(items.side, min(self.fontMetrics().horizontalAdvance(longest) + 4, 200))
         self.setGridSize(QSize(width + 6, items.side + text + 4))
         if count == self.count:  # keep the user's place
             self.viewport().update()

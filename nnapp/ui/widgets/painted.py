@@ -5,12 +5,14 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from nnapp.handwriting.reading import Character
 from nnapp.network.activations import activate
 from nnapp.network.arrays import Floats
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import described
 from nnapp.ui.widgets.view import guarded
 
+MOST_BARS = 10
 CENTRE = Qt.AlignmentFlag.AlignCenter
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1),
@@ -83,34 +85,44 @@ class ImageView(Painted):
 
 
 class Bars(Painted):
-    """The ten outputs."""
+    """The outputs or, of many, the ten strongest."""
 
     def __init__(self) -> None:
-        tip = "How strongly each digit's output neuron fires, from 0 to 1."
-        super().__init__("The ten outputs", tip, (10, 10))
+        super().__init__(
+            "The outputs", "How strongly each output neuron fires, from 0 to 1.", (10, 10)
+        )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        self.outputs: Floats | None = None
-        self._answer: int | None = None
+        self.rows: list[tuple[str, float | None, bool]] = []  # name, output, is the answer
 
-    def show_outputs(self, outputs: Floats | None, answer: int | None) -> None:
-        self.outputs, self._answer = outputs, answer
+    def show_outputs(self, classes: tuple[str, ...], character: Character | None) -> None:
+        shown = range(len(classes))
+        if character:
+            strongest = sorted(shown, key=lambda n: -character.outputs[n])[:MOST_BARS]
+            outputs, answer = character.outputs.tolist(), character.digit
+            self.rows = [(classes[n], outputs[n], n == answer) for n in sorted(strongest)]
+        else:
+            self.rows = [(name, None, False) for name in classes[:MOST_BARS]]
         self.update()
 
     def draw(self, painter: QPainter) -> None:
-        pitch, line = self.height() / 10, self.line
-        thickness, length = min(0.62 * pitch, 1.3 * line), self.width() - 4 * line
+        metrics, line = self.fontMetrics(), self.line
+        pitch = min(self.height() / (len(self.rows) or 1), 3 * line)
+        widest = max((metrics.horizontalAdvance(name) for name, _, _ in self.rows), default=0)
+        left = min(widest + 2, self.width() // 3) + 0.6 * line
+        thickness, length = min(0.62 * pitch, 1.3 * line), self.width() - left - 2.7 * line
         ink, muted, faint, accent = theme.ink(), theme.muted(), theme.faint(), theme.accent()
-        for digit in range(10):
-            top, chosen = digit * pitch, digit == self._answer
-            track = QRectF(1.3 * line, top + (pitch - thickness) / 2, length, thickness)
+        for place, (name, value, chosen) in enumerate(self.rows):
+            top = place * pitch
+            track = QRectF(left, top + (pitch - thickness) / 2, length, thickness)
             painter.setPen(ink if chosen else muted)
-            painter.drawText(QRectF(0, top, line, pitch), CENTRE, str(digit))
-            value = 0.0 if self.outputs is None else float(self.outputs[digit])
-            if self.outputs is not None:
-                figure = QRectF(track.right(), top, 2.7 * line, pitch)
-                painter.drawText(figure, CENTRE, f"{value:.2f}")
+            name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(left - 0.5 * line))
+            painter.drawText(QRectF(0, top, left, pitch), Qt.AlignmentFlag.AlignVCenter, name)
+            if value is not None:
+                painter.drawText(
+                    QRectF(track.right(), top, 2.7 * line, pitch), CENTRE, f"{value:.2f}"
+                )
             painter.setPen(Qt.PenStyle.NoPen)
-            for colour, share in ((faint, 1), (accent if chosen else muted, value)):
+            for colour, share in ((faint, 1), (accent if chosen else muted, value or 0)):
                 track.setWidth(length * share)
                 painter.setBrush(colour)
                 painter.drawRoundedRect(track, 3, 3)

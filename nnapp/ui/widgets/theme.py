@@ -66,5 +66,6 @@ def _tinted(values: Floats, zero: QColor, positive: QColor, negative: QColor) ->
     base, up, down = (np.array([c.red(), c.green(), c.blue()]) for c in (zero, positive, negative))
     amount = np.nan_to_num(values).clip(-1, 1)[..., None]
     rgb = (base + np.abs(amount) * (np.where(amount > 0, up, down) - base)).astype(np.uint8)
+    rgb[np.isnan(values)] = paper().red(), paper().green(), paper().blue()  # a gap
     height, width = values.shape
     return QImage(rgb.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()

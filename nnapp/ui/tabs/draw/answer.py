@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnapp.state.input import Picture, ReadyPixels
+from nnapp.training.classes import refusal
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Label, column, described
@@ -40,7 +41,7 @@ class Answer(QWidget):
         reading, character = self._state.input.reading, self._state.input.character
         self.text.setText(reading.text or ("?" if character else ""))
         self.doubt.setText(self._remark())
-        self.bars.show_outputs(*(character.outputs, character.digit) if character else (None, None))
+        self.bars.show_outputs(self._state.network.model.network.classes, character)
         self._fit()
 
     def _remark(self) -> str:
@@ -56,14 +57,14 @@ class Answer(QWidget):
         if isinstance(given, ReadyPixels):
             return given.caption
         if character.digit is None:
-            return "Not a digit"
+            return refusal(self._state.network.model.network).capitalize()
         if character.second_guess is not None:
-            return f"{character.digit}, or perhaps {character.second_guess}"
+            return f"{character.name}, or perhaps {character.classes[character.second_guess]}"
         return " "
 
     def _fit(self) -> None:
         """As large as there is room for, be it one digit or a page."""
         lines, metrics = self.text.text().split("\n"), self.fontMetrics()
-        width = max(map(len, lines)) * metrics.horizontalAdvance("0") * 1.2 or 1
+        width = max(map(metrics.horizontalAdvance, lines)) * 1.2 or 1
         scale = min(self.text.width() / width, self.text.height() / len(lines) / metrics.height())
         self.text.set_scale(max(int(scale * 4) / 4, 0.75))

@@ -73,6 +73,7 @@ class DrawTab(View):
         self.setLayout(layout)
         state.reading_changed.connect(self.invalidate)
         state.input_changed.connect(self._enable)
+        state.network_changed.connect(self._enable)
         self._enable()
 
     def refresh(self) -> None:
@@ -84,7 +85,8 @@ class DrawTab(View):
 
     def _enable(self) -> None:
         content = self._state.input.content
-        self.labels.setEnabled(bool(self._state.input.sketch.pieces))
+        for_digits = self._state.network.model.network.for_digits
+        self.labels.setEnabled(for_digits and bool(self._state.input.sketch.pieces))
         page, pages = (content.page, content.pages) if isinstance(content, Picture) else (0, 1)
         with QSignalBlocker(self.page):
             self.page.setRange(1, pages)

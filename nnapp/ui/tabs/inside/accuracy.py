@@ -25,8 +25,9 @@ class AccuracyChange(Label):
             return
         self._compared, model = (before, after), self._state.network.model
         self._job.cancel()
-        self.setText("" if before is after else "Test accuracy: measuring…")
-        if before is not after:
+        can_differ = before is not after and before.for_digits
+        self.setText("Test accuracy: measuring…" * can_differ)
+        if can_differ:
             record = model.record if before is model.network else None
             work = partial(_scores, self._compared, self._scores, record)
             self._job.start(work, self._show, failed=lambda message: self.clear())

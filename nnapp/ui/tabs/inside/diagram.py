@@ -1,7 +1,7 @@
 """The network as a picture: the input image, each layer's neurons, and the links that matter."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import ceil, sqrt
 
@@ -10,8 +10,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from nnapp.explain.inspecting import INPUT, Link, Neuron
-from nnapp.network.arrays import Floats
+from nnapp.explain.inspecting import Link
+from nnapp.explain.tracing import INPUT, Neuron
+from nnapp.network.arrays import Floats, Integers
+from nnapp.network.network import Network
+from nnapp.network.shapes import Shape
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
 
@@ -20,6 +23,7 @@ MOST_CIRCLES = 32  # a larger layer is drawn as a block of tiles
 
 @dataclass(frozen=True)
 class Scene:
+    network: Network
     image: Floats
     values: list[Floats]  # for each layer, from -1 to 1
     links: list[Link]
@@ -35,10 +39,11 @@ class _Grid:
     area: QRectF
     columns: int
     count: int
+    cells: Integers | None = None  # of each neuron, where a layer's maps are laid side by side
 
     @property
     def rows(self) -> int:
-        return ceil(self.count / self.columns)
+        return ceil((self.count if self.cells is None else self.cells.max() + 1) / self.columns)
 
     @cached_property
     def pitch(self) -> float:
@@ -53,7 +58,8 @@ class _Grid:
         return self.area.left(), self.area.top()
 
     def centre(self, number: int) -> QPointF:
-        (row, column), (left, top) = divmod(number, self.columns), self._corner
+        cell = number if self.cells is None else int(self.cells[number])
+        (row, column), (left, top) = divmod(cell, self.columns), self._corner
         return QPointF(left + (column + 0.5) * self.pitch, top + (row + 0.5) * self._row_pitch)
 
     def number_at(self, point: QPointF) -> int | None:
@@ -61,7 +67,10 @@ class _Grid:
             return None
         column = min(max(int((point.x() - self.area.left()) / self.pitch), 0), self.columns - 1)
         row = int((point.y() - self.area.top()) / self.area.height() * self.rows)
-        return min(row * self.columns + column, self.count - 1)
+        if self.cells is None:
+            return min(row * self.columns + column, self.count - 1)
+        rows, columns = np.divmod(self.cells, self.columns)
+        return int(np.hypot(rows - row, columns - column).argmin())
 
 
 class Diagram(Painted):
@@ -83,12 +92,27 @@ class Diagram(Painted):
         if self.scene is None:
             return {}
         line, counts = self.line, [len(values) for values in self.scene.values]
-        room = QRectF(self.rect()).adjusted(line, 2.2 * line, -1.8 * line, -2 * line)
+        names = min(
+            max(map(self.fontMetrics().horizontalAdvance, self.scene.network.classes)), 6 * line
+        )
+        room = QRectF(self.rect()).adjusted(line, 2.2 * line, -1.2 * line - names, -2 * line)
         blocks = sum(count > MOST_CIRCLES for count in counts)
         side = min(room.width() * (0.2 if blocks > 1 else 0.3), room.height() * 0.6)
         shapes = [(side, side, len(self.scene.image))]
-        for count in counts:
-            if count <= MOST_CIRCLES:
+        mosaics = {}
+        for layer, count in enumerate(counts):
+            shape, widest = (
+                self.scene.network.shapes[layer + 1],
+                room.width() * min(0.2, 0.5 / (blocks or 1)),
+            )
+            if shape.rows > 1 and count > MOST_CIRCLES:
+                columns, mosaics[layer] = mosaic(
+                    shape, ceil(sqrt(shape.maps * widest / room.height()))
+                )
+                rows = int(mosaics[layer].max()) // columns + 1
+                pitch = min(widest / columns, room.height() / rows)
+                shapes.append((pitch * columns, pitch * rows, columns))
+            elif count <= MOST_CIRCLES:
                 diameter = min(room.height() / count, 2.4 * line, room.width() / len(counts) / 2)
                 shapes.append((diameter, min(room.height(), 1.7 * diameter * count), 1))
             else:
@@ -101,7 +125,9 @@ class Diagram(Painted):
         grids, left = {}, room.left()
         for layer, (width, height, columns) in enumerate(shapes, INPUT):
             area = QRectF(left, room.center().y() - height / 2, width, height)
-            grids[layer] = _Grid(area, columns, counts[layer] if layer >= 0 else columns**2)
+            grids[layer] = _Grid(
+                area, columns, counts[layer] if layer >= 0 else columns**2, mosaics.get(layer)
+            )
             left += width + gap
         return grids
 
@@ -118,13 +144,14 @@ class Diagram(Painted):
             return
         layer, number = self.scene.selected
         grid, shift = grids[layer], event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if move[0] and (shift or not 0 <= number % grid.columns + move[0] < grid.columns):
+        columns = (
+            grid.columns if grid.cells is None else self.scene.network.shapes[layer + 1].columns
+        )
+        if move[0] and (shift or not 0 <= number % columns + move[0] < columns):
             layer = (layer + move[0]) % (len(grids) - 1)
             self.picked.emit(Neuron(layer, number * grids[layer].count // grid.count))
         else:
-            self.picked.emit(
-                Neuron(layer, (number + move[0] + move[1] * grid.columns) % grid.count)
-            )
+            self.picked.emit(Neuron(layer, (number + move[0] + move[1] * columns) % grid.count))
 
     def draw(self, painter: QPainter) -> None:
         self.draw_card(painter)
@@ -140,7 +167,13 @@ class Diagram(Painted):
         self._draw_links(painter, scene, grids)
         for layer, grid in grids.items():
             if grid.count <= MOST_CIRCLES and layer != INPUT:
-                self._draw_circles(painter, grid, scene.values[layer], layer, layer == last)
+                self._draw_circles(
+                    painter,
+                    grid,
+                    scene.values[layer],
+                    layer,
+                    scene.network.classes * (layer == last),
+                )
         spacing = min(
             b.area.center().x() - a.area.center().x() for a, b in pairwise(grids.values())
         )
@@ -150,7 +183,12 @@ class Diagram(Painted):
             title = QRectF(grid.area.center().x() - 100, 0.6 * line, 200, line)
             if layer == last:
                 title.moveRight(min(title.right(), self.width() + 100 - 2.4 * line))
-            painter.drawText(title, CENTRE, f"{grid.count} {kind * (spacing > 5.6 * line)}".strip())
+            count = grid.count
+            if grid.cells is not None:
+                count, kind = scene.network.shapes[layer + 1].maps, "maps"
+            painter.drawText(
+                title, CENTRE, f"{count} {kind * (spacing > len(kind) * 0.8 * line)}".strip()
+            )
         painter.setPen(theme.muted())
         caption = self.fontMetrics().elidedText(
             scene.caption, Qt.TextElideMode.ElideRight, self.width() - 8
@@ -168,6 +206,13 @@ class Diagram(Painted):
             painter.setPen(theme.mix(theme.faint(), theme.muted(), 0.3))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(area)
+            return
+        if grid.cells is not None:
+            cells = np.full(grid.rows * grid.columns, np.nan, np.float32)
+            cells[grid.cells] = scene.values[layer]
+            painter.drawImage(
+                area, theme.signed_image(cells.reshape(-1, grid.columns), 1, theme.faint())
+            )
             return
         spare = grid.rows * grid.columns - grid.count
         values = np.pad(scene.values[layer], (0, spare)).reshape(-1, grid.columns)
@@ -193,7 +238,7 @@ class Diagram(Painted):
                              grids[link.layer].centre(link.target))  # fmt: skip
 
     def _draw_circles(
-        self, painter: QPainter, grid: _Grid, values: Floats, layer: int, labelled: bool
+        self, painter: QPainter, grid: _Grid, values: Floats, layer: int, names: tuple[str, ...]
     ) -> None:
         radius, opacity, paper, line = (
             grid.pitch * 0.43,
@@ -207,10 +252,10 @@ class Diagram(Painted):
             painter.setPen(QPen(rim, 0))
             painter.setBrush(theme.mix(paper, theme.signed(value), min(abs(value), 1) * opacity))
             painter.drawEllipse(centre, radius, radius)
-            if labelled:
+            if names:
                 painter.setPen(theme.mix(paper, theme.ink(), opacity))
-                place = QRectF(centre.x() + radius + 4, centre.y() - line, line, 2 * line)
-                painter.drawText(place, CENTRE, str(number))
+                place = QRectF(centre.x() + radius + 6, centre.y() - line, self.width(), 2 * line)
+                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, names[number])
 
     def _draw_selection(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
         painter.setPen(QPen(theme.ink(), 2))
@@ -235,4 +280,13 @@ class Diagram(Painted):
 
 def glow(a: Floats) -> Floats:
     """One example's activations, brought within -1 to 1."""
-    return a[:, 0] / max(float(np.abs(a).max()), 1)
+    return a / max(float(np.abs(a).max()), 1)
+
+
+@lru_cache(maxsize=64)
+def mosaic(shape: Shape, across: int) -> tuple[int, Integers]:
+    """Maps laid side by side with a gap: the width in cells, and the cell of each neuron."""
+    width = across * (shape.columns + 1) - 1
+    maps, rows, columns = np.indices(shape).reshape(3, -1)
+    top, left = maps // across * (shape.rows + 1), maps % across * (shape.columns + 1)
+    return width, (top + rows) * width + left + columns

@@ -1,5 +1,7 @@
 """One neuron in close-up, and experiments on a copy of its network."""
 
+import re
+from dataclasses import replace
 from math import isqrt
 
 import numpy as np
@@ -7,11 +9,16 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from nnapp.explain.inspecting import Experiments, Neuron, contributions
+from nnapp.explain.inspecting import Experiments
+from nnapp.explain.tracing import Neuron, Trace, neuron_name
 from nnapp.network.arrays import Floats
-from nnapp.network.network import Network, Pass
+from nnapp.network.convolution import Convolution
+from nnapp.network.network import Network
+from nnapp.network.pooling import Pooling
+from nnapp.network.shapes import Shape
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.inside.accuracy import AccuracyChange
+from nnapp.ui.tabs.inside.diagram import mosaic
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
     STRETCH,
@@ -20,7 +27,6 @@ from nnapp.ui.widgets.controls import (
     check_box,
     column,
     described,
-    heading,
     row,
 )
 from nnapp.ui.widgets.painted import CENTRE, Curve, ImageView
@@ -33,7 +39,7 @@ class NeuronPanel(QWidget):
         super().__init__()
         self.experiments = Experiments(state.network.model.network)
         self._neuron = Neuron(0, 0)
-        self.title, self.sums, self.curve = heading(""), Label(wrap=True), Curve()
+        self.title, self.sums, self.curve = Label(bold=True, wrap=True), Label(wrap=True), Curve()
         self.weights = ImageView(
             "Weights", "Blue inputs excite this neuron; orange ones calm it.", 7
         )
@@ -65,27 +71,36 @@ class NeuronPanel(QWidget):
         if network is not self.experiments.original:
             self.experiments = Experiments(network)
 
-    def show_neuron(self, flow: Pass, neuron: Neuron) -> None:
-        (layer, number), network = neuron, flow.network
-        self._neuron = neuron
-        is_output = layer == len(network.thetas) - 1
-        place = f"Neuron {number} of hidden layer {layer + 1}"
-        self.title.setText(f"The output neuron for {number}" if is_output else place)
-        products, bias = contributions(flow, neuron), float(network.biases[layer][number])
-        self.weights.set_image(as_square(network.weights[layer][number]))
-        self.products.set_image(as_square(products))
-        z, function = flow.z[layer][number], network.functions[layer]
-        self.sums.setText(
+    def show_neuron(self, trace: Trace, neuron: Neuron) -> None:
+        (layer, number), network = neuron, trace.network
+        self._neuron, own = neuron, network.layers[layer]
+        self.title.setText(neuron_name(network, neuron))
+        wires, bias = trace.wires(neuron), trace.bias(neuron)
+        products = wires.weights * trace.inputs_to(layer)[wires.sources]
+        for view, values in ((self.weights, wires.weights), (self.products, products)):
+            if isinstance(own, Convolution):  # a square for each map that it reads
+                cells = np.zeros_like(own.theta[:1])
+                cells[0, wires.columns] = values
+                view.set_image(as_squares(replace(own, theta=cells).weights[0]))
+            else:
+                view.set_image(as_squares(values))
+        z, function = trace.z[layer][number : number + 1], own.activation
+        sums = (
             f"sum {products.sum():.2f} + bias {bias:.2f} = {z[0]:.2f}\n"
-            f"{function}({z[0]:.2f}) = {flow.a[layer][number, 0]:.3f}".replace("-", "−")
+            f"{function}({z[0]:.2f}) = {trace.a[layer][number]:.3f}"
         )
-        self.curve.setVisible(function != "softmax")  # it has no curve of its own
+        if isinstance(own, Pooling):
+            sums = f"The {'largest' if own.kind == 'max' else 'mean'} of its window is {z[0]:.3f}"
+        self.sums.setText(re.sub(r"-(?=\d)", "−", sums))
+        self.curve.setVisible(
+            function != "softmax" and not isinstance(own, Pooling)
+        )  # it has no curve of its own
         self.curve.show_function([function], z)
         with QSignalBlocker(self.bias), QSignalBlocker(self.switch):
             if abs(self.bias.value() - bias) > 0.005:  # leave alone what is being typed
                 self.bias.setValue(bias)
-            self.switch.setChecked(neuron in self.experiments.off)
-        self.bias.setEnabled(neuron not in self.experiments.off)
+            self.switch.setChecked(self.experiments.is_off(neuron))
+        self.bias.setEnabled(not (self.experiments.is_off(neuron) or isinstance(own, Pooling)))
         self.restore.setEnabled(network is not self.experiments.original)
         self.accuracy.compare(self.experiments.original, network)
 
@@ -102,7 +117,12 @@ class NeuronPanel(QWidget):
         self.edited.emit(self._neuron)
 
 
-def as_square(values: Floats) -> QImage:
-    """A first-layer neuron's weights make a picture. Any others are simply laid out in rows."""
-    side = isqrt(len(values) - 1) + 1
-    return theme.signed_image(np.pad(values, (0, side * side - len(values))).reshape(side, side))
+def as_squares(values: Floats) -> QImage:
+    """A first-layer neuron's weights make a picture, and a filter's make one for each map."""
+    if values.ndim == 1:
+        side = isqrt(len(values) - 1) + 1
+        values = np.pad(values, (0, side * side - len(values))).reshape(1, side, side)
+    width, cells = mosaic(Shape(*values.shape), isqrt(len(values) - 1) + 1)
+    tiles = np.full(width * width, np.nan)
+    tiles[cells] = values.ravel()
+    return theme.signed_image(tiles.reshape(width, width), float(np.abs(values).max()) * 0.8 or 1)

@@ -8,8 +8,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
 from nnapp.explain.explaining import Explainer, Place, places
-from nnapp.explain.inspecting import INPUT, Neuron, error_links, gradient_links, strongest_links
+from nnapp.explain.inspecting import error_links, gradient_links, strongest_links
 from nnapp.explain.stepping import Step, Stepper
+from nnapp.explain.tracing import INPUT, Neuron
 from nnapp.network.arrays import Floats
 from nnapp.training.settings import SPECS
 from nnapp.ui.shell.state import State
@@ -48,8 +49,8 @@ class StepPanel(QWidget):
         ), 14)  # fmt: skip
         self.label = combo(
             "Right answer",
-            "The digit that the network should say.",
-            {n: str(n) for n in range(10)},
+            "What the network should say.",
+            [],
             emit,
         )
         self.cost = narrow(combo("Cost", SPECS["cost"].help, SPECS["cost"].choices, emit), 8)
@@ -121,7 +122,7 @@ class StepPanel(QWidget):
         label, cost, rate = self.label.currentData(), self.cost.currentData(), self.rate.value()
         step = self.step = Step(network, image, label, cost, rate)
         explainer = Explainer(step, *stepper.weight(step), self.theta.isChecked())
-        order = places(len(network.thetas))
+        order = places(network)
         place, page = order[stepper.page], explainer.page(order[stepper.page])
         self._count.setText(f"{stepper.page + 1} of {len(order)}")
         for label_widget, text in zip((self.title, self.equation, self.numbers, self.meaning), page,
@@ -142,7 +143,7 @@ class StepPanel(QWidget):
         return _scene(explainer, place)
 
     def _turn(self, direction: int) -> None:
-        self.stepper.turn(direction, len(places(len(self.stepper.network.thetas))))
+        self.stepper.turn(direction, len(places(self.stepper.network)))
         self.changed.emit()
 
     def _take(self) -> None:
@@ -163,32 +164,32 @@ class StepPanel(QWidget):
 
 def _scene(explainer: Explainer, place: Place) -> Scene:
     step, kind, neuron = explainer.step, place.kind, explainer.focus(place)
-    flow = step.following.flow if kind == "result" else step.flow
-    layer, last = neuron.layer, len(flow.a) - 1
-    values, links, caption = [glow(a) for a in flow.a], [], "Each neuron glows with its activation"
+    trace = step.following.trace if kind == "result" else step.trace
+    layer, last = neuron.layer, trace.last
+    values, links, caption = [glow(a) for a in trace.a], [], "Each neuron glows with its activation"
     lit: set[int] | None = {layer}
     if kind in ("output_error", "error", "gradient", "update"):
         first = 0 if kind in ("gradient", "update") else layer
-        values[first:] = [d[:, 0] / (np.abs(d).max() or 1) for d in flow.delta[first:]]
+        values[first:] = [d / (np.abs(d).max() or 1) for d in trace.delta[first:]]
         caption = "Errors: blue is too high, orange too low"
     if kind == "input":
         lit, caption = {INPUT}, "Click a pixel or a neuron to pick a weight"
-    elif kind == "sum":
+    elif kind in ("sum", "pooling"):
         lit = {layer - 1, layer}
-        values[layer] = flow.z[layer][:, 0] / (np.abs(flow.z[layer]).max() or 1)
-        links = [k for k in strongest_links(flow, LINKS * (last + 1), neuron) if k.layer == layer]
+        values[layer] = trace.z[layer] / (np.abs(trace.z[layer]).max() or 1)
+        links = [k for k in strongest_links(trace, LINKS * (last + 1), neuron) if k.layer == layer]
         caption = "Sums: blue is positive, orange negative"
     elif kind == "error":
-        lit, links = {layer, layer + 1}, error_links(flow, layer + 1, LINKS)
+        lit, links = {layer, layer + 1}, error_links(trace, layer + 1, LINKS)
     elif kind in ("gradient", "update"):
         links = [
-            k for n in range(last + 1) for k in gradient_links(flow, n, 2 * LINKS // (last + 1))
+            k for n in range(last + 1) for k in gradient_links(trace, n, 2 * LINKS // (last + 1))
         ]
         lit, caption = None, "Gradients: blue is positive, orange negative"
         if kind == "update":
             links = [link._replace(strength=-link.strength) for link in links]
             caption = "Blue weights rise, orange ones fall"
     elif kind == "result":
-        lit, links = None, strongest_links(flow, 2 * LINKS)
+        lit, links = None, strongest_links(trace, 2 * LINKS)
     source = explainer.source if neuron == explainer.neuron else None
-    return Scene(step.image, values, links, caption, neuron, source, lit)
+    return Scene(step.network, step.image, values, links, caption, neuron, source, lit)

@@ -90,14 +90,19 @@ class MyDigitsTab(View):
         return [d.id for span in spans for d in self._drawings[span.top() : span.bottom() + 1]]
 
     def _enable(self) -> None:
-        teaching = self._state.teaching.job.busy
+        teaching, for_digits = (
+            self._state.teaching.job.busy,
+            self._state.network.model.network.for_digits,
+        )
         for control in (self.labels, self.delete):
             control.setEnabled(self.gallery.selectionModel().hasSelection())
-        self.learn.setEnabled(bool(self._drawings) and not teaching)
+        self.learn.setEnabled(bool(self._drawings) and for_digits and not teaching)
         self._progress.setVisible(teaching)
 
 
 def _summary(model: Model, drawings: list[Drawing], handle: JobHandle) -> str:
+    if not model.network.for_digits:
+        return f"“{model.name}” does not read digits."
     new = new_to(model, drawings)
     learnt = sum(drawing.labelled for drawing in drawings) - len(new)
     if not new:

@@ -122,7 +122,7 @@ class NeuronsTab(View):
         gate = toy.gate(layer, number) if self.playground.problem in plane.TRUTH else ""
         self._title.setText((which if hidden else "The neuron") + (f": {gate}" if gate else ""))
         self.sliders.show_neuron(toy.network.thetas[layer][number], inputs)
-        sums = toy.network.run(toy.inputs(plane.CORNERS)).z[layer][number]
+        sums = toy.network.run(toy.inputs(plane.CORNERS)).layers[layer].z[number]
         self.curve.show_function(sorted(_FUNCTIONS, key=lambda name: name != function), sums)
         about = _ABOUT_DESIGNS[self.playground.design]
         if hidden == 2 and all(gates := [toy.gate(0, 0), toy.gate(0, 1), toy.gate(1, 0)]):

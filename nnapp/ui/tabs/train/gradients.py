@@ -33,11 +33,15 @@ class Gradients(View):
         legend = []
         if run and run.curve:
             sizes = np.log10(np.array([f.gradient_sizes for f in run.curve]).clip(1e-12, 1e12)).T
+            filters = len(run.settings.filters)
+            names = [f"convolution {n + 1}" for n in range(filters)]
+            names += [f"hidden layer {n + 1}" for n in range(len(sizes) - filters - 1)] + [
+                "output layer"
+            ]
             for layer, values in enumerate(sizes):
                 stroke = Stroke(theme.run_colour(layer).name())
                 series[run.id, layer] = Series(np.arange(len(values), dtype=float), values, stroke)
-                name = "output layer" if layer == len(sizes) - 1 else f"hidden layer {layer + 1}"
-                legend.append((name, stroke))
+                legend.append((names[layer], stroke))
         self.plot.show_axes("Epoch", "Gradient size", True)
         self.plot.show_range(
             (0, planned_epochs([run] if run else [], self._state.training.active)),

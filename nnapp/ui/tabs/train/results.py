@@ -5,8 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea
 
 from nnapp.experiments.results import Results, results_of
+from nnapp.network.network import DIGITS
 from nnapp.state.input import ReadyPixels
 from nnapp.training.examples import Examples
 from nnapp.ui.shell.state import State
@@ -32,8 +34,11 @@ class ResultsView(View):
         ), 16)  # fmt: skip
         self.gallery = Gallery("Digits", "Click a digit to send it to the Draw tab.", 40)
         self.caption = note()
-        layout = row(
-            column(self.title, self.confusion, grow=self.confusion),
+        matrix = self._matrix = QScrollArea(widgetResizable=True)
+        matrix.setWidget(self.confusion)
+        matrix.setFrameShape(QScrollArea.Shape.NoFrame)
+        layout = self._layout = row(
+            column(self.title, matrix, grow=matrix),
             column(self.showing, self.gallery, self.caption, grow=self.gallery),
             margin=6,
         )
@@ -69,10 +74,12 @@ class ResultsView(View):
 
     def _scored(self, results: Results | None) -> None:
         self._results = results
-        self.confusion.counts = results.score.confusion() if results else np.zeros((10, 10), int)
-        self.confusion.update()
+        classes = results.score.classes if results else DIGITS
+        counts = results.score.confusion() if results else np.zeros((len(classes),) * 2, int)
+        self.confusion.show_counts(counts, classes)
+        self._layout.setStretch(0, 6 if len(classes) < 15 else 14)
         if results:
-            share = f"{results.score.accuracy:.2%} of {len(results.data.test):,} test digits"
+            share = f"{results.score.accuracy:.2%} of {len(results.data.test):,} test images"
             self.title.setText(f"{results.title}: {share} right. {results.change}".strip())
         else:
             self.title.setText("Train a network, and its results appear here.")
@@ -84,13 +91,17 @@ class ResultsView(View):
         self._fill()
 
     def _cell_chosen(self) -> None:
+        if cell := self.confusion.cell:
+            self._matrix.ensureVisible(*self.confusion.area(*cell).center().toPoint().toTuple())
         with QSignalBlocker(self.showing):
             self.showing.setCurrentIndex(0)
         self._fill()
 
     def _fill(self) -> None:
-        results, cell = self._results, self.confusion.cell
-        self.showing.setItemText(0, f"{cell[0]}s read as {cell[1]}" if cell else _MISTAKES)
+        results, cell, names = self._results, self.confusion.cell, self.confusion.classes
+        self.showing.setItemText(
+            0, "{} read as {}".format(*(names[n] for n in cell)) if cell else _MISTAKES
+        )
         if results is None:
             self.gallery.fill(0, lambda n: QImage())
             self.caption.setText("")
@@ -105,11 +116,11 @@ class ResultsView(View):
             self._shown = shown
             self.gallery.set_side(int(2.6 * self.fontMetrics().height()))
             self.gallery.fill(len(rows), lambda n: theme.ink_image(shown.image(n)),
-                              lambda n: f"{shown.labels[n]}→{answers[n]}")  # fmt: skip
-            self.caption.setText(f"{len(rows):,} digits, marked true digit → answer.")
+                              lambda n: f"{shown.name(n)}→{names[answers[n]]}")  # fmt: skip
+            self.caption.setText(f"{len(rows):,} images, marked right answer → reading.")
 
     def _send(self, number: int) -> None:
         if self._shown:
             self._state.runs.rewind(self._state.runs.epoch)
-            self._state.input.show(ReadyPixels.of(self._shown, number, "A data set's digit"))
+            self._state.input.show(ReadyPixels.of(self._shown, number, "From a data set"))
             self._state.draw_wanted.emit()

@@ -202,6 +202,7 @@ class TrainTab(View):
         self._rate_sought()
         if not self.from_current.isChecked():
             self.form.lock({})
+            self._about.setText(getattr(PRESETS.get(self.recipe.currentData()), "about", ""))
             return
         model, data = self._state.network.model, self._data_choice()
         self._start_source, settings = self._state.network.source, own_settings(model)
@@ -211,7 +212,7 @@ class TrainTab(View):
 
         def work(handle: JobHandle) -> dict[str, object]:
             path = Path(data.path) if data.path else None
-            sets = training_data(path, settings.seed, model, data.as_stored, handle.report)
+            sets = training_data(path, settings, model, data.as_stored, handle.report)
             return {"learning_rate": safe_rate(model.network, settings, sets, handle.report)}
 
         if not model.settings:

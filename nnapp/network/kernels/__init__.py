@@ -1,0 +1,1 @@
+"""The speed tricks. Each gives the numbers that the plain formula would, so a reader can skip them."""
