@@ -25,6 +25,19 @@ PEERS = {
 }
 
 
+CONVOLUTION = Settings(
+    filters=(20, 40), hidden=(100,), batch_size=64, activation="relu", output="softmax",
+    cost="cross-entropy", initial_weights="he", learning_rate=peers.CONVOLUTION_RATE,
+)  # fmt: skip
+CONVOLUTION_PEERS = [
+    [
+        partial(peers.jax_convolution_epoch, layout=layout, by_reshaping=reshaping)
+        for layout, reshaping in (("NHWC", True), ("NHWC", False), ("NCHW", False))
+    ],
+    [partial(peers.torch_convolution_epoch, channels_last=last) for last in (False, True)],
+]
+
+
 def our_epoch(settings, digits):
     learner = Learner(new_network(settings), settings, len(digits))
 
@@ -41,21 +54,29 @@ def fastest(variants):
     return min(variants, key=lambda run: (run(), min(seconds(run), seconds(run)))[1])
 
 
+def compare(name, runs, repeats):
+    rounds = [[(time.sleep(0.2), seconds(run))[1] for run in runs] for _ in range(repeats)]
+    times = [min(column) for column in zip(*rounds, strict=True)]
+    cells = " | ".join(f"{t:.3f}" for t in times) + " | " * (1 + len(PEERS) - len(times))
+    print(f"| {name} | {cells} | {min(times[1:]) / times[0]:.2f}x |", flush=True)
+
+
 def main():
     digits = mnist().train
     inputs = digits.pixels.astype(np.float32) / 255
     print("| Network, batch | Digit Lab |", " | ".join(PEERS), "| Lead over the fastest |")
     for hidden, batch in JOBS:
-        settings = Settings(hidden=hidden, batch_size=batch)
-        runs = [fastest([our_epoch(settings, digits)])] + [
-            fastest(make(settings.sizes, batch, inputs, digits.labels) for make in variants)
+        sizes = (784, *hidden, 10)
+        runs = [fastest([our_epoch(Settings(hidden=hidden, batch_size=batch), digits)])] + [
+            fastest(make(sizes, batch, inputs, digits.labels) for make in variants)
             for variants in PEERS.values()
         ]
-        rounds = [[(time.sleep(0.2), seconds(run))[1] for run in runs] for _ in range(7)]
-        times = [min(column) for column in zip(*rounds, strict=True)]
-        cells = " | ".join(f"{t:.3f}" for t in times)
-        name = "-".join(map(str, settings.sizes))
-        print(f"| {name}, {batch} | {cells} | {min(times[1:]) / times[0]:.2f}x |", flush=True)
+        compare(f"{'-'.join(map(str, sizes))}, {batch}", runs, 7)
+    runs, batch = [our_epoch(CONVOLUTION, digits)], CONVOLUTION.batch_size
+    for variants in CONVOLUTION_PEERS:
+        trials = {make(batch, inputs[:2560], digits.labels[:2560]): make for make in variants}
+        runs.append(trials[fastest(trials)](batch, inputs, digits.labels))
+    compare(f"20 and 40 filters, 100 neurons, {batch}", runs, 3)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-RATE = 0.5
+RATE, CONVOLUTION_RATE = 0.5, 0.03
 
 
 def jax_epoch(sizes, batch, inputs, labels, *, transposed, unroll, gather_first):
@@ -78,6 +78,71 @@ def sklearn_epoch(sizes, batch, inputs, labels, *, threads):
     def run():
         with warnings.catch_warnings(action="ignore"), threadpool_limits(threads):
             model.fit(inputs, labels)
+
+    return run
+
+
+def jax_convolution_epoch(batch, inputs, labels, *, layout, by_reshaping):
+    """20 and 40 filters of 5x5, each with ReLU and max pooling; 100 neurons; softmax."""
+    import jax
+    import jax.numpy as jnp
+
+    rng, last = np.random.default_rng(0), layout == "NHWC"
+    shapes = [(5, 5, 1, 20), (5, 5, 20, 40), (640, 100), (100, 10)]
+    layers = [(jnp.array(rng.standard_normal(s, np.float32) / np.prod(s[:-1]) ** 0.5, jnp.float32),
+               jnp.zeros(s[-1])) for s in shapes]  # fmt: skip
+    images = jnp.array(inputs).reshape((-1, 28, 28, 1) if last else (-1, 1, 28, 28))
+    targets = jnp.eye(10)[labels]
+
+    def pooled(a):
+        if by_reshaping:
+            n, h, w, c = a.shape
+            return a.reshape(n, h // 2, 2, w // 2, 2, c).max(axis=(2, 4))
+        window = (1, 2, 2, 1) if last else (1, 1, 2, 2)
+        return jax.lax.reduce_window(a, -jnp.inf, jax.lax.max, window, window, "VALID")
+
+    def cost(layers, a, y):
+        for weights, biases in layers[:2]:
+            z = jax.lax.conv_general_dilated(
+                a, weights, (1, 1), "VALID", dimension_numbers=(layout, "HWIO", layout)
+            )
+            a = pooled(jax.nn.relu(z + (biases if last else biases[:, None, None])))
+        a = jax.nn.relu(a.reshape(batch, -1) @ layers[2][0] + layers[2][1])
+        return -(y * jax.nn.log_softmax(a @ layers[3][0] + layers[3][1])).sum() / batch
+
+    @jax.jit
+    def step(layers, images, targets, rows):
+        gradient = jax.grad(cost)(layers, images[rows], targets[rows])
+        return jax.tree.map(lambda p, g: p - CONVOLUTION_RATE * g, layers, gradient)
+
+    def run():
+        nonlocal layers
+        for rows in rng.permutation(len(inputs))[: len(inputs) // batch * batch].reshape(-1, batch):
+            layers = step(layers, images, targets, rows)
+        jax.block_until_ready(layers)
+
+    return run
+
+
+def torch_convolution_epoch(batch, inputs, labels, *, channels_last):
+    import torch
+    from torch import nn
+
+    layout = torch.channels_last if channels_last else torch.contiguous_format
+    model = nn.Sequential(
+        nn.Conv2d(1, 20, 5), nn.ReLU(True), nn.MaxPool2d(2),
+        nn.Conv2d(20, 40, 5), nn.ReLU(True), nn.MaxPool2d(2),
+        nn.Flatten(), nn.Linear(640, 100), nn.ReLU(True), nn.Linear(100, 10),
+    ).to(memory_format=layout)  # fmt: skip
+    optimiser = torch.optim.SGD(model.parameters(), CONVOLUTION_RATE, foreach=True)
+    images, targets = torch.from_numpy(inputs).reshape(-1, 1, 28, 28), torch.tensor(labels).long()
+
+    def run():
+        torch.set_num_threads(2)
+        for rows in torch.randperm(len(images)).split(batch):
+            optimiser.zero_grad()
+            nn.functional.cross_entropy(model(images[rows]), targets[rows]).backward()
+            optimiser.step()
 
     return run
 

@@ -12,6 +12,7 @@ from nnapp.network.dense import DensePass
 from nnapp.network.descent import Descent, Recipe
 from nnapp.network.dropout import DropoutPass
 from nnapp.network.kernels.padding import padded, unpadded
+from nnapp.network.kernels.products import gemm_for
 from nnapp.network.kernels.sharing import SharedDescent, parts_for
 from nnapp.network.network import Network
 from nnapp.network.optimisers import OPTIMISERS, Penalty
@@ -30,6 +31,7 @@ class Learner:
 
     def __init__(self, network: Network, settings: Settings, train_size: int = 1, stage: int = 1):
         self.settings, self._working = settings, padded(network)
+        gemm_for(network.thetas[0].dtype)  # loading BLAS is no part of the first epoch
         self._rng = np.random.default_rng([settings.seed, stage])
         self._batches = Batches(self._working, settings.distortion, self._rng)
         self._most = min(max(CHUNK_WORK // network.work, 32), 2048)
@@ -41,7 +43,11 @@ class Learner:
         recipe = Recipe(COSTS[settings.cost], new_optimiser, self._new_flow)
         self.parts = parts_for(network, min(settings.batch_size, self._piece))
         is_small = self.parts == 1 and settings.batch_size <= self._piece
-        self._descent = (Descent if is_small else SharedDescent)(self._working, recipe)
+        self._descent = (
+            Descent(self._working, recipe)
+            if is_small
+            else SharedDescent(self._working, recipe, self.parts)
+        )
 
     @property
     def network(self) -> Network:

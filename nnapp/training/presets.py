@@ -44,9 +44,9 @@ PRESETS = {
     ),
     "convolution": Preset(
         "Two layers of small filters, slid over the image, pass 99% in a few seconds.",
-        replace(_MODERN, filters=(16, 32), pooling="stride", hidden=(128,), activation="relu",
-                output="softmax", initial_weights="he", image_size=28, epochs=3, batch_size=64,
-                learning_rate=0.008, distortion=0.3),
+        replace(_MODERN, filters=(16, 32), filter_size=4, pooling="stride", hidden=(192,),
+                activation="relu", initial_weights="he", image_size=22, epochs=4, batch_size=128,
+                learning_rate=0.01, weight_decay=0.1, distortion=0.55),
     ),
 }  # fmt: skip
 

@@ -18,9 +18,8 @@ from nnapp.network.passes import WeightedPass
 
 MOST_PARTS = 8
 PART_WORK = 6_000_000  # multiplications forward, from which waking another core pays
-PART_NUMBERS = 400_000  # a part's activations, up to which they stay near the core
 DENSE_PART = 64  # with fewer examples, fetching a dense layer's weights outlasts using them
-BLOCK_WEIGHTS = 100_000
+SHARED_WEIGHTS = 25_000  # in a dense layer, from which its neurons are stepped in several blocks
 
 
 def parts_for(network: Network, examples: int) -> int:
@@ -55,13 +54,13 @@ class _Block:
 
 
 class SharedDescent:
-    def __init__(self, network: Network, recipe: Recipe) -> None:
+    def __init__(self, network: Network, recipe: Recipe, parts: int) -> None:
         self._network, self._recipe, self._held = network, recipe, 0
         self._flows: dict[int, list[tuple[slice, Backpropagation]]] = {}
         blocks = [
             _Block(number, rows, recipe.new_optimiser(layer.theta[rows]))
             for number, layer in enumerate(network.weighted)
-            for rows in even_slices(len(layer.theta), _blocks_in(layer), LINE)
+            for rows in even_slices(len(layer.theta), parts if _is_large(layer) else 1, LINE)
         ]
         # Helpers begin at the end, so large blocks go at both ends and small ones even things out.
         blocks.sort(key=lambda block: -block.optimiser.theta.size)
@@ -94,7 +93,5 @@ class SharedDescent:
             block.parts = [flow.weighted[block.layer] for _, flow in self._flows[m]]
 
 
-def _blocks_in(layer: object) -> int:
-    if not isinstance(layer, Dense) or layer.theta.size < BLOCK_WEIGHTS // 4:
-        return 1
-    return 2 * -(-layer.theta.size // (2 * BLOCK_WEIGHTS))
+def _is_large(layer: object) -> bool:
+    return isinstance(layer, Dense) and layer.theta.size >= SHARED_WEIGHTS
