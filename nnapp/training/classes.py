@@ -57,7 +57,7 @@ def class_number(label: str, classes: Sequence[str]) -> int:
 
 
 def some_of(classes: Sequence[str]) -> str:
-    return ", ".join(classes[:10]) + ", …" * (len(classes) > 10)
+    return ", ".join(classes[:10]) + f" and {len(classes) - 10} more" * (len(classes) > 10)
 
 
 def same_class(label: str, name: str) -> bool:

@@ -43,6 +43,16 @@ def test_version_1_of_each_format_opens(stored):
     assert load_preferences() == Preferences(1024, 640, False, 1.15, "classic")
 
 
+def test_version_2_of_networks_and_runs_opens(home):
+    shutil.copytree(TESTS / "stored" / "version-2", home)
+    (run,), problems = runs.load_all()
+    assert (run.name, run.checkpoints, problems) == ("shapes", (0, 1), [])
+    for network in (run.network(1), load_model(home / "networks" / "shapes.npz").network):
+        assert network.classes == ("circle", "square", "triangle")
+        (outputs,) = network.outputs([[n / 35 for n in range(36)]])
+        assert outputs == pytest.approx([0.063778, 0.356967, 0.365501], abs=1e-5)
+
+
 def test_a_damaged_file_is_reported_and_left_while_the_rest_opens(stored):
     broken = [stored / "my-digits" / "broken.jsonl", stored / "runs" / "broken" / "run.json"]
     for path in broken:

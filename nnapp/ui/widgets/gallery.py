@@ -36,10 +36,12 @@ class _Items(QStringListModel):
         self.image: Callable[[int], QImage] = lambda row: QImage()
         self.caption: Callable[[int], str] | None = None
         self.icons: dict[int, QIcon] = {}
-        self.seconds_left = inf
+        self.seconds_left, self.size = inf, QSize()
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         row = index.row()
+        if role == Qt.ItemDataRole.SizeHintRole:
+            return self.size
         if role == Qt.ItemDataRole.DecorationRole:
             if row not in self.icons:
                 if self.seconds_left <= 0:
@@ -92,8 +94,9 @@ class Gallery(QListView):
         items.image, items.caption, items.icons = image, caption, {}
         text = self.fontMetrics().height() + 4 if caption else 0
         longest = max(map(caption, range(min(count, 50))), key=len, default="") if caption else ""
-        width = max(items.side, min(self.fontMetrics().horizontalAdvance(longest) + 4, 200))
-        self.setGridSize(QSize(width + 6, items.side + text + 4))
+        width = max(items.side, min(self.fontMetrics().horizontalAdvance(longest) + 10, 200))
+        items.size = QSize(width + 4, items.side + text + 2)
+        self.setGridSize(items.size + QSize(2, 2))
         if count == self.count:  # keep the user's place
             self.viewport().update()
         else:
