@@ -17,6 +17,7 @@ from samples import picture_of, strokes_of
 from window import Delays, opened
 
 from nnapp.experiments.recording import Recorded, add_epoch, record
+from nnapp.experiments.watching import Speed
 from nnapp.storage.datasets.drawings import Drawing
 from nnapp.storage.resources import mnist
 from nnapp.storage.user import my_digits, runs
@@ -49,7 +50,7 @@ def fill_home():
 def actions(window):
     state, tab = window.state, window.train
     library, inside = state.runs, show_tab(window, "Inside")
-    mine = show_tab(window, "My digits")
+    mine = show_tab(window, "My drawings")
 
     def timed(name, action):
         settle(window)
@@ -62,15 +63,15 @@ def actions(window):
     def save(name):
         state.network.save(state.network.choice, FOLDER / name)
 
-    for name in ("Draw", "Inside", "Neurons", "My digits", "Train"):
+    for name in ("Draw", "Inside", "Playground", "My drawings", "Train"):
         timed(f"Show {name}", lambda name=name: show_tab(window, name))
     timed("Show only one run", lambda: library.show_only([library.selected]))
     timed("Show all runs", lambda: library.show_only(library.all))
     timed("Select another run", lambda: library.select(library.all[-2]))
     timed("Hide a run", lambda: library.set_visible(library.all[3], False))
     timed("Rename a run", lambda: library.rename(library.selected, "mine"))
-    timed("Rewind", lambda: tab.run_list.slider.setValue(0))
-    timed("Error on a log scale", lambda: tab.curves.measure.setCurrentIndex(1))
+    timed("Rewind", lambda: library.rewind(0))
+    timed("Error on a log scale", lambda: tab.options.log.setChecked(True))
     for suffix in ("png", "svg", "csv"):
         timed(f"Export {suffix}", lambda suffix=suffix: tab.export(FOLDER / f"figure.{suffix}"))
     timed("Train", tab.transport.start.click)
@@ -99,20 +100,21 @@ def actions(window):
     timed("  on the built-in network", lambda: inside.step_panel.source.setCurrentIndex(1))
     timed("  take it", inside.step_panel.take.click)
     timed("  check a gradient", inside.step_panel.check.click)
-    show_tab(window, "My digits")
-    timed("Select all drawings", mine.gallery.selectAll)
-    timed("  relabel them", mine.labels.buttons["3"].click)
+    show_tab(window, "My drawings")
+    timed("Select all drawings", mine.shelves.selectAll)
+    timed("  relabel them", lambda: QTest.keyClick(window, "3"))
     timed("  undo", state.drawing_history.undo)
-    timed("  delete them", mine.delete.click)
+    timed("  delete them", lambda: (mine.shelves.selectAll(), mine.delete.click()))
     timed("  undo", state.drawing_history.undo)
-    timed("Learn my digits", mine.learn.click)
+    timed("Learn my digits", mine.pad.learn.click)
     show_tab(window, "Train")
-    timed("Larger text", lambda: window.set_text_scale(1.3))
-    window.set_text_scale(1)
+    timed("Larger text", lambda: window.looks.set_text_scale(1.3))
+    window.looks.set_text_scale(1)
 
 
 def training(window, **settings):
     type_settings(show_tab(window, "Train"), **settings)
+    window.train.transport.speed.setValue(Speed.FULL)
     window.train.transport.start.click()
     wait(2)
 
@@ -123,10 +125,10 @@ BUSY = {
     "opening a JSON network": lambda w: (w.files.open(FOLDER / "network.json"), wait(0.05)),
     "training 17 million weights": lambda w: training(w, hidden="5000 2600"),
     "training quick epochs": lambda w: training(w, epochs=10_000, train_size=10),
-    "learning my digits": lambda w: (w.state.teaching.start(w.state.drawings.all), wait(2)),
+    "learning my digits": lambda w: (w.state.teaching.start(w.state.drawings.digits), wait(2)),
     "saving JSON": lambda w: w.state.network.save(w.state.network.choice, FOLDER / "network.json"),
-    "storing 5,000 new labels": lambda w: w.state.drawings.relabel(
-        [drawing.id for drawing in w.state.drawings.all], "4"
+    "storing 5,000 new labels": lambda w: w.state.drawings.digits.relabel(
+        [drawing.id for drawing in w.state.drawings.digits.all], "4"
     ),
     "showing all runs": lambda w: w.state.runs.show_only(w.state.runs.all),
 }

@@ -21,8 +21,8 @@ from nnapp.ui.shell.window import Window
 FIRST_PAINT = """
 import os, time
 from nnapp.cli.main import main
-from nnapp.ui.widgets.canvas import Canvas
-Canvas.draw = lambda self, painter: (print(time.time(), flush=True), os._exit(0))
+from nnapp.ui.tabs.draw.chips import ChipCanvas
+ChipCanvas.draw = lambda self, painter: (print(time.time(), flush=True), os._exit(0))
 main([])
 """
 CLASSIC_RUN = """
@@ -141,16 +141,14 @@ def training(window):
     ratios = []
     for _ in range(3):
         printed = nnapp_json("train")
-        run = train(window, epochs=30)
-        spans = (
-            printed[-1]["elapsed"] - printed[0]["elapsed"],
-            run.curve[-1].elapsed - run.curve[1].elapsed,
-        )
-        ratios.append(spans[0] / spans[1])
+        took = seconds(
+            lambda: train(window, epochs=30)
+        )  # from Play until the window has the result
+        ratios.append(printed[-1]["elapsed"] / took)
     show("Training speed in the window, against the command line", f"{np.median(ratios):.0%}")
 
     for preset in ("classic", "accurate"):
-        tab.recipe.setCurrentText(preset)
+        tab.setup.recipe.setCurrentText(preset.capitalize())
         stops = []
         with Delays() as delays:
             for pause in (0.9, 1.3, 1.7):
@@ -167,7 +165,7 @@ def training(window):
             f"{delays}; Stop within {1000 * max(stops):.0f} ms",
         )
 
-    tab.recipe.setCurrentText("classic")
+    tab.setup.recipe.setCurrentText("Classic")
     sizes = []
     for _ in range(50):
         train(window, epochs=2)

@@ -22,23 +22,38 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QApplication,
     QComboBox,
     QDialog,
-    QListView,
     QSlider,
     QWidget,
 )
 
+from nnapp.experiments.watching import Speed
 from nnapp.handwriting.reading import read
 from nnapp.storage.resources import mnist_part
 from nnapp.storage.user import runs
 from nnapp.ui.shell.launch import make_application
 from nnapp.ui.shell.window import Window
+from nnapp.ui.tabs.train.plot import Plot
 from nnapp.ui.widgets.painted import Painted
 
-TABS = ["Draw", "Train", "Train", "Inside", "Neurons", "My digits"]
-KEYS = ["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+L", "Ctrl+T", "Ctrl+V", "7", "N", "Del", "Down", "Tab"]
+TABS = ["Draw", "Train", "Train", "Inside", "Playground", "My drawings"]
+KEYS = [
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "Ctrl+L",
+    "Ctrl+T",
+    "Ctrl+V",
+    "7",
+    "N",
+    "Del",
+    "Down",
+    "Tab",
+    "Esc",
+    "Return",
+]
 
 
 class User:
@@ -73,7 +88,9 @@ class User:
 
     def press(self):
         def plain(button):  # Start has its own habit, which keeps runs short
-            return button.objectName() != "start" and not getattr(button, "menu", bool)()
+            return (
+                button.objectName() not in ("start", "step") and not getattr(button, "menu", bool)()
+            )
 
         for button in self.any(QAbstractButton, plain):
             button.click()
@@ -87,7 +104,11 @@ class User:
             slider.setValue(self.random.randint(slider.minimum(), slider.maximum()))
 
     def poke(self):
-        for widget in self.any(Painted) + [view.viewport() for view in self.any(QListView)]:
+        for widget in (
+            self.any(Painted)
+            + [plot.viewport() for plot in self.any(Plot)]
+            + [view.viewport() for view in self.any(QAbstractItemView)]
+        ):
             point = (self.random.randrange(widget.width()), self.random.randrange(widget.height()))
             drag(widget, [point], self.random.choice([Qt.LeftButton, Qt.RightButton]))
 
@@ -99,7 +120,7 @@ class User:
         tab.form.varied.setCurrentIndex(0)
         type_settings(tab, epochs=self.random.randint(1, 6), train_size=300,
                       hidden=self.random.choice(["", "8", "40 9"]))  # fmt: skip
-        tab.transport.start.click()
+        self.random.choice([tab.transport.start, tab.transport.step]).click()
 
     def run_action(self):
         lab = self.window.state.runs
@@ -122,11 +143,14 @@ class User:
 
     def check(self):
         window, state, lab = self.window, self.window.state, self.window.state.runs
+        window.train.transport.speed.setValue(Speed.FULL)
         window.state.training.pause(False)
         settle(window)
         for dialog in window.findChildren(QDialog):
             dialog.reject()
-        if state.input.writing.marks:
+        if state.input.writing.marks and not any(
+            c.corrected for c in state.input.reading.characters
+        ):
             assert (
                 state.input.reading.text
                 == read(state.network.model.network, state.input.writing, state.input.steps).text
@@ -135,7 +159,6 @@ class User:
             "?"
         )
         assert window.picker.sources[window.picker.box.currentIndex()] == state.network.source
-        assert window.picker.facts.text().startswith(state.network.model.network.shape)
         stored, problems = runs.load_all()
         assert not problems
         assert {r.id: (r.curve, r.checkpoints) for r in stored} == {

@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from nnapp.experiments.watching import Speed
+
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
 
@@ -17,7 +19,7 @@ def wait(seconds):
     loop.exec()
 
 
-def wait_until(condition, seconds=60, step=0.005):
+def wait_until(condition, seconds=30, step=0.005):
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -77,14 +79,18 @@ def show_tab(window, name):
 
 def type_settings(train_tab, **settings):
     for name, value in settings.items():
-        field = train_tab.form.fields[name]
-        (getattr(field, "setCurrentText", None) or field.setText)(str(value))
+        train_tab.form.fields[name].setText(str(value))
 
 
-def train(window, **settings):
-    """Press Start, wait for the end, and return the last run."""
+def train(window, speed=Speed.FULL, **settings):
+    """Press Play, wait for the end, and return the last run."""
     tab = show_tab(window, "Train")
     type_settings(tab, **settings)
+    tab.transport.speed.setValue(speed)
     tab.transport.start.click()
     wait_until(lambda: not window.state.training.active, 300, 0.02)
     return window.state.runs.selected
+
+
+def click(widget, point):
+    drag(widget, [point.toTuple()])

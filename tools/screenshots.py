@@ -1,6 +1,6 @@
 """Take the manual's pictures from the real window.
 
-python tools/screenshots.py docs/images [--size 1024x640] [--dark] [--large-text]
+python tools/screenshots.py docs/images [--size 1024x640] [--dark] [--large-text] [--presentation]
 """
 
 import argparse
@@ -11,37 +11,40 @@ from pathlib import Path
 import driving
 import numpy as np
 import pen
-from driving import draw, settle, show_tab, train, wait, wait_until
+from driving import click, draw, settle, show_tab, train, type_settings, wait, wait_until
 from PIL import Image, ImageQt
-from PySide6.QtGui import QColor, QPalette
 from samples import photographed, picture_of, strokes_of
 
+from nnapp.experiments.watching import Speed
 from nnapp.ui.shell.launch import make_application
 from nnapp.ui.shell.window import Window
 
 
-def dark_palette():
-    palette = QPalette(QColor("#3a3d42"), QColor("#2b2d31"))
-    palette.setColor(QPalette.ColorRole.Base, QColor("#1c1d20"))
-    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor("#8b8f98"))
-    palette.setColor(QPalette.ColorRole.Highlight, QColor("#2f6fbf"))
-    return palette
-
-
 def tour(window, scratch):
     """Yield a name whenever the window is ready to be pictured."""
-    draw(window.draw.canvas, strokes_of("2027"), 0.8)
+    canvas, state = window.draw.canvas, window.state
+    draw(canvas, strokes_of("2027"), 0.68, (0.42, 0.44))
     yield "draw"
+    click(canvas, canvas.chips()[3].center())
+    yield "correct"
     page = picture_of(strokes_of("3141 59\n2653 58\n9793 23", 0.06), 90, ink="navy")
     photographed(page).save(scratch / "page.jpg")
     window.files.open(scratch / "page.jpg")
     yield "picture"
-    window.state.input.clear()
-    draw(window.draw.canvas, strokes_of("3"), 0.6)
-
+    state.input.clear()
+    draw(canvas, strokes_of("3"), 0.6)
     tab = show_tab(window, "Train")
-    train(window, learning_rate=0.3)
-    train(window, learning_rate=3)
+    yield "untrained"
+    train(window, learning_rate=1, epochs=10)
+    train(window, learning_rate=3, hidden=10)
+    type_settings(tab, hidden=30, epochs=30)
+    tab.transport.speed.setValue(Speed.SLOW_START)
+    tab.transport.start.click()
+    wait_until(lambda: len(state.runs.selected.early) > 24)
+    tab.transport.pause.click()
+    yield "learning"
+    tab.transport.start.click()
+    settle(window)
     yield "train"
     tab.views.setCurrentWidget(tab.results)
     yield "results"
@@ -52,20 +55,20 @@ def tour(window, scratch):
     for _ in range(7):
         inside.step_panel.next.click()
     yield "step"
-
-    neurons = show_tab(window, "Neurons")
-    neurons.problem.setCurrentText("Ring")
-    neurons.design.setCurrentIndex(1)
-    neurons.learn.click()
-    wait_until(lambda: not neurons.playground.learning)
-    yield "neurons"
+    playground = show_tab(window, "Playground")
+    playground.problem.setCurrentText("Ring")
+    playground.design.setCurrentIndex(1)
+    playground.learn.click()
+    wait_until(lambda: not playground.playground.learning)
+    yield "playground"
     rng = np.random.default_rng(0)
-    for digit in [*range(10)] * 3:
-        window.state.drawings.add(pen.digit(digit, rng), str(digit))
-    mine = show_tab(window, "My digits")
+    for digit in [*range(10)] * 5 + [0, 1, 2, 3]:
+        state.drawings.digits.add(pen.digit(digit, rng), str(digit))
+    window.picker.open("classic")
+    mine = show_tab(window, "My drawings")
     settle(window)
-    mine.learn.click()
-    yield "my-digits"
+    draw(mine.pad.canvas, strokes_of("4"), 0.6)
+    yield "my-drawings"
 
 
 def record(window, path):
@@ -99,28 +102,28 @@ def record(window, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--size", default="1180x720")
-    for switch in ("--dark", "--large-text", "--animation"):
+    parser.add_argument("--size", default="1280x720")
+    for switch in ("--dark", "--large-text", "--presentation", "--animation"):
         parser.add_argument(switch, action="store_true")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["NNAPP_HOME"] = scratch
-        application = make_application()
-        if arguments.dark:
-            application.setPalette(dark_palette())
+        make_application()
         window = Window()
-        if arguments.large_text:
-            window.set_text_scale(1.5)
+        window.looks.set_appearance("dark" if arguments.dark else "light")
+        window.looks.set_text_scale(1.5 if arguments.large_text else 1)
         window.resize(*map(int, arguments.size.split("x")))
         window.show()
+        window.looks.present(arguments.presentation)
         settle(window)
         if arguments.animation:
             record(window, arguments.folder / "tour.gif")
         else:
             for name in tour(window, Path(scratch)):
-                settle(window)
-                window.statusBar().clearMessage()
+                if not window.state.training.paused:
+                    settle(window)
+                window.toast.hide()
                 wait(0.3)
                 window.grab().save(str(arguments.folder / f"{name}.png"))
         window.close()

@@ -1,4 +1,4 @@
-"""Putting runs into words, tables and commands."""
+"""Putting runs into tables and commands."""
 
 import csv
 import io
@@ -7,65 +7,11 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from functools import lru_cache
 
 from nnapp.storage.user.runs import Origin, Run
-from nnapp.training.presets import CLASSIC, PRESETS
-from nnapp.training.settings import SPECS, Settings, flag, format_setting
+from nnapp.training.presets import CLASSIC
+from nnapp.training.settings import flag, format_setting
 from nnapp.training.trainer import EpochMetrics
-
-
-def nearest_preset(settings: Settings) -> str:
-    """A preset is named for its layers, so one with other layers is never near."""
-    layers = (settings.filters, settings.hidden)
-    alike = [n for n, p in PRESETS.items() if (p.settings.filters, p.settings.hidden) == layers]
-    candidates = ["classic", *alike]
-    return min(candidates, key=lambda name: len(PRESETS[name].settings.differences(settings)))
-
-
-def names(runs: Sequence[Run]) -> dict[str, str]:
-    """A name for each run's id: the user's own, or else what sets it apart from its preset."""
-    found: dict[str, str] = {}
-    taken: dict[str, int] = {}
-    for run in runs:
-        name = run.name or _own_name(run)
-        taken[name] = taken.get(name, 0) + 1
-        found[run.id] = name if taken[name] == 1 else f"{name} ({taken[name]})"
-    return found
-
-
-def _own_name(run: Run) -> str:
-    return _name_for(run.stages[0].settings, run.varies, run.data, run.origin and run.origin.name)
-
-
-@lru_cache(maxsize=4096)
-def _name_for(settings: Settings, varies: str, data: str | None, origin: str | None) -> str:
-    # The runs of a sweep over layers go by one preset, so that only their layers differ in name.
-    preset = "classic" if varies == "hidden" else nearest_preset(settings)
-    differing = settings.differences(PRESETS[preset].settings)
-    parts = [phrase(name, settings) for name in differing if name != varies]
-    parts += [f"on {os.path.basename(data)}"] if data else []
-    parts += [f"from {origin}"] if origin else []
-    if preset != "classic" or not (parts or varies):
-        parts.insert(0, preset)
-    if not varies:
-        return ", ".join(parts)
-    return phrase(varies, settings) + (f" ({', '.join(parts)})" if parts else "")
-
-
-def shortened(name: str, letters: int) -> str:
-    """A run's name for where there is little room. A sweep's shared settings go first."""
-    name = name if len(name) <= letters else name.partition(" (")[0]
-    return name if len(name) <= letters else f"{name[: letters // 2]}…{name[1 - letters // 2 :]}"
-
-
-def phrase(name: str, settings: Settings) -> str:
-    """Such as "learning rate 0.3"."""
-    label, value = SPECS[name].label, format_setting(getattr(settings, name))
-    if name in ("hidden", "filters"):
-        none = "no hidden layer" if name == "hidden" else "no filters"
-        return f"{name} {value.replace(' ', '-')}" if value else none
-    return f"{label if label.isupper() else label.lower()} {value}"
 
 
 def origin_of(run: Run, epoch: int, name: str) -> Origin:

@@ -11,14 +11,15 @@ from nnapp.network.network import Network
 from nnapp.progress import Report, silent
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import MNIST_TRAIN_SIZE
-from nnapp.storage.user.runs import Run, Stage
-from nnapp.training.holdout import DataRecord, DataSet
+from nnapp.storage.user.runs import Moment, Run, Stage
+from nnapp.training.holdout import DataSet
+from nnapp.training.learner import Allowance, unwatched
 from nnapp.training.settings import Settings
 from nnapp.training.trainer import Epoch, EpochMetrics, Progress, best, train
 
 CHECKPOINT_BYTES = 40_000_000  # for one run, not counting its first, its best and each stage's last
 MOST_CHECKPOINTS = 60
-PAUSE_SECONDS = 0.1  # a longer wait is the user's pause, and is left out of the run's time
+MOST_EARLY = 200  # looks within the first epoch that are kept
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Recorded:
     stage: Stage
     metrics: EpochMetrics
     network: Network
-    record: DataRecord
+    data: DataSet
     diagnosis: str
 
 
@@ -40,23 +41,28 @@ def data_of(run: Run, settings: Settings, start: Model | None, report: Report = 
 
 
 def record(
-    run: Run, stage: Stage, data: DataSet, start: Network | None = None
+    run: Run,
+    stage: Stage,
+    data: DataSet,
+    start: Network | None = None,
+    allowed: Allowance = unwatched,
 ) -> Iterator[Progress | Recorded]:
     """Train `stage`, which begins `run` or follows on from it. `run` is not changed."""
     curve = [*run.curve[: stage.after_epoch + 1]]
     carries_on, elapsed = bool(curve), curve[-1].elapsed if curve else 0.0
-    for event in train(stage.settings, data, start):
+    for event in train(stage.settings, data, start, allowed):
         if not isinstance(event, Epoch):
             handed_over = perf_counter()
             yield event
-            if (away := perf_counter() - handed_over) > PAUSE_SECONDS:
-                elapsed -= away
+            elapsed -= (
+                perf_counter() - handed_over
+            )  # being watched or paused is no part of its time
         elif event.metrics.epoch or not carries_on:
             curve.append(
                 replace(event.metrics, epoch=len(curve), elapsed=elapsed + event.metrics.elapsed)
             )
             found = diagnosis(stage.settings, curve, event.train_size, event.validation)
-            yield Recorded(stage, curve[-1], event.network, data.record, found)
+            yield Recorded(stage, curve[-1], event.network, data, found)
 
 
 def add_epoch(run: Run, item: Recorded, also_keep: int | None = None) -> None:
@@ -65,12 +71,26 @@ def add_epoch(run: Run, item: Recorded, also_keep: int | None = None) -> None:
     if item.stage is not run.stages[-1]:
         run.stages = (*run.stages, item.stage)
     run.curve = (*run.curve[:number], item.metrics)
-    run.record_in_memory, run.outcome = item.record, item.diagnosis
+    run.record_in_memory, run.outcome = item.data.record, item.diagnosis
+    run.tested, run.of_digits = len(getattr(item.data, run.judged_on)), item.network.for_digits
+    run.latest = run.latest if run.latest and run.latest.epochs > number else None
     wanted = milestones(number, item.network) | {stage.after_epoch for stage in run.stages}
     wanted |= {best(run.curve).epoch, also_keep or 0}
     run.checkpoints = (*(epoch for epoch in run.checkpoints if epoch in wanted), number)
     run.in_memory = {n: net for n, net in run.in_memory.items() if n in wanted}
     run.in_memory[number] = item.network
+
+
+def add_moment(run: Run, moment: Moment) -> None:
+    """The first epoch's are kept, and so are their networks if they are small enough."""
+    if moment.epochs >= 1 or len(run.curve) > 1:
+        run.latest = moment if moment.epochs > len(run.curve) - 1 else None
+        return
+    early = run.early if len(run.early) < MOST_EARLY else run.early[::2]
+    size = sum(theta.nbytes for theta in moment.network.thetas) if moment.network else 0
+    if size * sum(bool(earlier.network) for earlier in early) > CHECKPOINT_BYTES:
+        early = (*early[:-1], replace(early[-1], network=None))
+    run.early = (*early, moment)
 
 
 def milestones(epochs: int, network: Network) -> set[int]:

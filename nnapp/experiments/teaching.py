@@ -35,12 +35,12 @@ _NOTHING = "There is nothing to learn yet. Draw a digit and say which one it was
 @dataclass(frozen=True)
 class Taught:
     model: Model
-    mnist: tuple[float, float]  # accuracy before and after
+    mnist: tuple[float, float] | None  # accuracy before and after, if it reads digits
     unseen: tuple[Tally, Tally] | None  # None if too few drawings were new to hold any back
 
 
 def samples_of(drawings: Sequence[Drawing]) -> SampleSet:
-    return SampleSet([Sample("My digits", d, d.label, d.labelled) for d in drawings])
+    return SampleSet([Sample("My drawings", d, d.label, d.labelled) for d in drawings])
 
 
 def new_to(model: Model, drawings: Sequence[Drawing]) -> list[Drawing]:

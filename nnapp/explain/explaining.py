@@ -211,7 +211,7 @@ class Explainer:
         )
         if self._is_convolution(layer):
             rule = f"{self._name('&delta;', layer)} &lowast; {self._name('a', layer - 1)}"
-            product += f" + {factor(gradient - delta * a)} <small>[the other places]</small>"
+            product += f" + {factor(gradient - delta * a)} [the other places]"
             meaning = (
                 "A filter is used at every place, so error times input is summed over them all."
             )
@@ -303,7 +303,5 @@ def _terms(weights: Floats, values: Floats) -> str:
     order = np.argsort(-np.abs(products))
     shown = [f"{factor(weights[k])} &times; {factor(values[k])}" for k in order[:2]]
     if len(order) > 2:
-        shown.append(
-            f"{factor(float(products[order[2:]].sum()))} <small>[{len(order) - 2} more]</small>"
-        )
+        shown.append(f"{factor(float(products[order[2:]].sum()))} [{len(order) - 2} more]")
     return " + ".join(shown)

@@ -69,9 +69,9 @@ def centred(images: Floats) -> Floats:
 
 
 def stages(mark: Mark, page: Box, steps: Steps) -> list[Floats]:
-    """The mark as it lies on the page, and then after each step in turn."""
+    """The mark as it lies on the page, and then as each further step finds it."""
     taken = (steps.scale, steps.line_width, steps.centre)
-    return [framed(mark, page, Steps(*taken[:n], *[False] * (3 - n))) for n in range(4)]
+    return [framed(mark, page, Steps(*taken[:n], *[False] * (3 - n))) for n in range(3)]
 
 
 def _inked(path: Pixels, radius: float) -> Pixels:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -83,3 +84,25 @@ def combined(marks: Sequence[Mark]) -> Mark:
         return marks[0]
     points = np.concatenate([mark.points.T for mark in marks], axis=1).T
     return Mark(points, marks[0].pen_width, tuple(s for mark in marks for s in mark.strokes))
+
+
+def strokes_along(mark: Mark) -> tuple[Floats, ...]:
+    """Its own strokes or, for ink from a picture, ones that go over the same lines."""
+    if mark.strokes:
+        return mark.strokes
+    cell = (mark.box.size or 1) / 32
+    unvisited = {(round(x / cell), round(y / cell)): (x, y) for x, y in mark.points.tolist()}
+    strokes = []
+    while unvisited:
+        trail = [unvisited.popitem()]
+        stroke = [trail[0][1]]
+        while trail:  # on to a new neighbour if there is one, and otherwise back the way it came
+            (x, y), _ = trail[-1]
+            near = (p for p in product((x, x - 1, x + 1), (y, y - 1, y + 1)) if p in unvisited)
+            if step := next(near, None):
+                trail.append((step, unvisited.pop(step)))
+            else:
+                trail.pop()
+            stroke += [point for _, point in trail[-1:]]
+        strokes.append(np.array(stroke))
+    return tuple(strokes)

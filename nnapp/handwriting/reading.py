@@ -15,6 +15,7 @@ from nnapp.network.network import REFUSED, Network
 from nnapp.progress import Report, reported, silent
 from nnapp.training.examples import resized
 
+FAINT = 0.5  # a largest output below this is no firm answer
 CLOSE = 0.3  # a second output above this share of the first is worth a mention
 
 
@@ -70,6 +71,7 @@ class Character:
     mark: Mark | None
     source: Floats  # the flat image, before it was brought to the network's size
     classes: tuple[str, ...]
+    corrected: bool = False  # whether `digit` is the user's word, and not the network's
 
     @property
     def name(self) -> str:
@@ -79,13 +81,21 @@ class Character:
     def second_guess(self) -> int | None:
         second, first = np.argsort(self.outputs)[-2:]
         close = self.outputs[second] > CLOSE * self.outputs[first]
-        return int(second) if close and self.digit is not None else None
+        return int(second) if close and self.digit is not None and not self.corrected else None
+
+    @property
+    def is_doubtful(self) -> bool:
+        is_faint = self.digit is not None and not self.corrected and self.outputs.max() < FAINT
+        return bool(is_faint or self.second_guess is not None)
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     characters: tuple[Character, ...] = ()
     text: str | None = None  # None when nothing is read as a digit
+    places: tuple[
+        int | None, ...
+    ] = ()  # for each letter of the text, the character that it is from
 
 
 def read(
@@ -95,11 +105,24 @@ def read(
     if not writing.marks:
         return Reading()
     found = _recognise(network, writing.images(steps, report), writing.marks)
-    if not network.for_digits:
-        return Reading(found, None if found[0].digit is None else found[0].name)
-    symbols = (character.name for character in found)
-    lines = "".join(map(str.__add__, writing.separators, symbols)).split("\n")
-    return Reading(found, "\n".join(filter(_is_numeric, lines)) or None)
+    return spelt_out(found, writing.separators, network.for_digits)
+
+
+def spelt_out(found: Sequence[Character], separators: Sequence[str], as_digits: bool) -> Reading:
+    if not as_digits:
+        text = None if found[0].digit is None else found[0].name
+        return Reading(tuple(found), text, (0,) * len(text or ""))
+    lines: list[list[tuple[str, int | None]]] = [[]]
+    for number, (before, character) in enumerate(zip(separators, found, strict=True)):
+        lines += [[]] * (before == "\n")
+        lines[-1] += [*[(before, None)] * bool(before), (character.name, number)]
+    kept = [
+        pair for line in lines if _is_numeric("".join(name for name, _ in line)) for pair in line
+    ]
+    kept = kept[1:] if kept and kept[0][1] is None else kept
+    return Reading(
+        tuple(found), "".join(name for name, _ in kept) or None, tuple(n for _, n in kept)
+    )
 
 
 def _is_numeric(line: str) -> bool:

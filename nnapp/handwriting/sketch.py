@@ -7,7 +7,7 @@ import numpy as np
 from nnapp.handwriting.ink import Mark, traced
 
 PAGE = 1000.0  # the canvas's shorter side, in the sketch's own units
-PEN_WIDTH = 24.0
+PEN_WIDTH = 30.0
 MOST_STROKES = 2_000
 
 Point = tuple[float, float]

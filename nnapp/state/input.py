@@ -2,21 +2,22 @@
 
 import io
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nnapp.experiments.opening import writing_in_picture
 from nnapp.handwriting.framing import ALL_STEPS, Steps
-from nnapp.handwriting.ink import Box
-from nnapp.handwriting.reading import Character, Reading, Writing, read, read_pixels
+from nnapp.handwriting.ink import Box, strokes_along
+from nnapp.handwriting.reading import Character, Reading, Writing, read, read_pixels, spelt_out
 from nnapp.handwriting.sketch import PAGE, Point, Sketch
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
 from nnapp.progress import Report
 from nnapp.state.jobs import Workers
-from nnapp.state.undo import Undoable
+from nnapp.state.undo import Change, Undoable
 from nnapp.storage.resources import mnist_part
 from nnapp.training.examples import Examples
 
@@ -50,9 +51,15 @@ class ReadyPixels:
     caption: str
 
     @classmethod
-    def of(cls, examples: Examples, row: int, source: str, labelled: bool = True) -> "ReadyPixels":
+    def of(
+        cls, examples: Examples, row: int, source: str, labelled: bool = True, remark: str = ""
+    ) -> "ReadyPixels":
         label = examples.name(row) if labelled else None
-        return cls(examples.image(row), label, f"{source}, labelled {label}" if label else source)
+        return cls(
+            examples.image(row),
+            label,
+            (f"{source}, labelled {label}" if label else source) + remark,
+        )
 
 
 Content = Sketch | Picture | ReadyPixels
@@ -74,6 +81,8 @@ class CurrentInput:
         self._page = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
         self.content: Content = Sketch()
         self.steps = ALL_STEPS
+        self._corrections: dict[Box, int | None] = {}  # by the box round each corrected mark
+        self._uncorrected = Reading()
         self._writing, self.reading, self.selected = Writing(), Reading(), 0
 
     @property
@@ -99,11 +108,15 @@ class CurrentInput:
         return self._before_stroke is not None
 
     @property
+    def reads_digits(self) -> bool:
+        return self._network.for_digits
+
+    @property
     def is_being_read(self) -> bool:
         return self._slow_reading.busy
 
     def read_with(self, network: Network) -> None:
-        self._network = network
+        self._network, self._corrections = network, {}
         self._read()
 
     def show(self, content: Content, change: str = "opening") -> None:
@@ -149,6 +162,24 @@ class CurrentInput:
                 self.selected = number
         self._read()
 
+    def correct(
+        self, answer: int | None, keep: Callable[[Sequence[Floats], str | None], Change]
+    ) -> None:
+        """Say which class the selected character is. `keep` gives the change that saves it."""
+        character, network, before = self.character, self._network, self._corrections
+        if character and character.mark:
+            after = before | {character.mark.box: answer}
+            save, unsave = keep(
+                strokes_along(character.mark), None if answer is None else network.classes[answer]
+            )
+
+            def use(corrections: dict[Box, int | None], store: Callable[[], object]) -> None:
+                self._corrections = corrections if network is self._network else {}
+                store()
+                self._show_reading(self._uncorrected)
+
+            self._undoable("correction", partial(use, after, save), partial(use, before, unsave))
+
     def set_steps(self, steps: Steps) -> None:
         self.steps = steps
         self._read()
@@ -183,6 +214,14 @@ class CurrentInput:
             self._reading_changed()
 
     def _show_reading(self, reading: Reading) -> None:
-        self.reading = reading
+        self.reading = self._uncorrected = reading
+        if self._corrections and self.writing.marks and reading.characters:
+            found = [
+                replace(c, digit=self._corrections[c.mark.box], corrected=True)
+                if c.mark and c.mark.box in self._corrections
+                else c
+                for c in reading.characters
+            ]
+            self.reading = spelt_out(found, self.writing.separators, self._network.for_digits)
         self.selected = max(min(self.selected, len(reading.characters) - 1), 0)
         self._reading_changed()

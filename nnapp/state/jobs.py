@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Hashable
 from functools import partial
-from threading import Event, Thread
+from threading import Thread
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -21,18 +21,14 @@ class CancelledError(BaseException):
 
 
 class JobHandle:
-    """What a worker is given. Reporting through it is also where the worker pauses or stops."""
+    """What a worker is given. Reporting through it is also where the worker stops."""
 
     def __init__(self, post: Post, progressed: Callable[[Any], object] | None) -> None:
         self._post, self._progressed, self._reported = post, progressed, 0.0
         self.stopped = self.dropped = False
-        self.running = Event()
-        self.running.set()
 
     def report(self, progress: object) -> None:
         """Say how far the work has come. Most reports are dropped, to spare the window."""
-        if not self.running.is_set():
-            self.running.wait()
         if self.stopped:
             raise CancelledError
         if self._progressed and monotonic() - self._reported > REPORT_SECONDS:
@@ -46,7 +42,6 @@ class JobHandle:
 
     def stop(self) -> None:
         self.stopped = True
-        self.running.set()
 
 
 class Workers:
@@ -130,10 +125,6 @@ class Job:
         workers.threads[handle].start()
         if self._changed:
             self._changed()
-
-    def pause(self, paused: bool) -> None:
-        if self._handle and not self._handle.stopped:
-            (self._handle.running.clear if paused else self._handle.running.set)()
 
     def stop(self) -> None:
         """End the work early. What it has already sent still arrives."""

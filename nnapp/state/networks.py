@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from nnapp.experiments import describing
+from nnapp.errors import UserError
+from nnapp.experiments import describing, naming
 from nnapp.experiments.data import unseen_mnist_test
 from nnapp.experiments.mismatch import open_model
 from nnapp.state.jobs import JobHandle, Workers
 from nnapp.state.messages import Topic
 from nnapp.state.writes import WriteQueue
-from nnapp.storage.networks.formats import caveat, save_model, taught_paths
+from nnapp.storage.networks.formats import caveat, load_model, save_model, taught_paths
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import BUILT_IN_NETWORKS
-from nnapp.storage.user.runs import Origin, Run
+from nnapp.storage.user.runs import Moment, Origin, Run
+from nnapp.training.classes import some_of
 from nnapp.training.scoring import score
 
 
@@ -31,10 +34,17 @@ class Choice:
     load: Callable[[], Model]
 
     @classmethod
-    def of_run(cls, run: Run, epoch: int, run_name: str) -> "Choice":
-        name, snapshot = f"{run_name}, epoch {epoch}", run.snapshot()
-        origin = describing.origin_of(run, epoch, describing.shortened(name, 40))
-        return cls(name, source_of(run), origin, lambda: snapshot.model(epoch, name))
+    def of_run(cls, run: Run, at: int | Moment, run_name: str) -> "Choice":
+        snapshot = run.snapshot()
+        if isinstance(at, int):
+            name = f"{run_name}, epoch {at}"
+            origin = describing.origin_of(run, at, naming.shortened(name, 40))
+            return cls(name, source_of(run), origin, lambda: snapshot.model(at, name))
+        # No command stops between epochs, so one that starts from here needs the saved network.
+        name = f"{run_name}, {at.seen:,} seen"
+        assert at.network
+        model = Model(name, at.network, run.settings, record=run.record_in_memory)
+        return cls(name, source_of(run), Origin(name, f"{name}.npz"), lambda: model)
 
     @classmethod
     def of_model(cls, model: Model, source: str) -> "Choice":
@@ -54,6 +64,8 @@ class NetworkInUse:
         self._changed, self._details_changed = changed, details_changed
         self.model, self.choice = model, Choice.of_model(model, model.name)
         self.accuracy: float | None = None  # on those MNIST test digits that it has not learnt
+        self._facts: dict[str, str] = {}  # about other networks, by source
+        self._describing = workers.job(changed=details_changed)
         self.files = [str(path) for path in taught_paths()]
         self._opening = workers.job(Topic.OPENING, details_changed)
         self._loading = workers.job(changed=details_changed)  # a run's, perhaps at every epoch
@@ -92,11 +104,34 @@ class NetworkInUse:
     def score(self) -> None:
         model = self.model
 
-        def work(handle: JobHandle) -> float | None:
-            test = unseen_mnist_test(model.record) if model.network.for_digits else None
-            return score(model.network, test, report=handle.report).accuracy if test else None
+        self._scoring.start(partial(_accuracy, model), lambda a: setattr(self, "accuracy", a))
 
-        self._scoring.start(work, lambda accuracy: setattr(self, "accuracy", accuracy))
+    def facts(self, source: str) -> str:
+        """Its layers and its accuracy, as far as they are known."""
+        return (
+            _facts(self.model, self.accuracy)
+            if source == self.source
+            else self._facts.get(source, "")
+        )
+
+    def find_facts(self) -> None:
+        unknown = [s for s in (*BUILT_IN_NETWORKS, *self.files) if s not in self._facts]
+
+        def work(handle: JobHandle) -> None:
+            for source in unknown:
+                try:
+                    model = load_model(source)
+                    facts = _facts(model, _accuracy(model, handle))
+                except UserError:
+                    facts = "cannot be opened"
+                handle.send(self._learn_facts, {source: facts})
+
+        if unknown:
+            self._describing.start(work, lambda _: None)
+
+    def _learn_facts(self, facts: dict[str, str]) -> None:
+        self._facts |= facts
+        self._details_changed()
 
     def save(self, choice: Choice, path: Path) -> None:
         caveats = []
@@ -107,6 +142,7 @@ class NetworkInUse:
             caveats.append(caveat(model.network, path))
 
         def saved() -> None:
+            self._facts.pop(str(path), None)
             text = f"Saved “{choice.name}” as {path.name}. {caveats[0]}"
             self._messages.tell(Topic.NETWORK, text.strip())
 
@@ -124,3 +160,15 @@ class NetworkInUse:
         else:
             self._scoring.cancel()
         self._changed()
+
+
+def _accuracy(model: Model, handle: JobHandle) -> float | None:
+    test = unseen_mnist_test(model.record) if model.network.for_digits else None
+    return score(model.network, test, report=handle.report).accuracy if test else None
+
+
+def _facts(model: Model, accuracy: float | None) -> str:
+    network = model.network
+    if not network.for_digits:
+        return f"{network.shape} · reads {some_of(network.classes)}"
+    return network.shape + ("" if accuracy is None else f" · {accuracy:.2%} on MNIST test")

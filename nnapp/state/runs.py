@@ -2,20 +2,23 @@
 
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from nnapp.experiments import describing
-from nnapp.experiments.recording import Recorded, add_epoch
+from nnapp.experiments import naming
+from nnapp.experiments.recording import Recorded, add_epoch, add_moment
 from nnapp.state.jobs import Workers
 from nnapp.state.messages import Topic
 from nnapp.state.networks import Choice, NetworkInUse, source_of
 from nnapp.state.undo import Undoable
 from nnapp.state.writes import WriteQueue
 from nnapp.storage.user import runs
-from nnapp.storage.user.runs import Run
+from nnapp.storage.user.runs import Moment, Run
+from nnapp.training.holdout import DataSet
 from nnapp.training.trainer import best
 
+WATCHABLE_RUNS = 2  # earlier runs whose first epoch can still be gone through
 _UNSTORED = "Training goes on; save its network from the File menu."
 
 
@@ -27,7 +30,7 @@ class RunLibrary:
         writes: WriteQueue,
         undoable: Undoable,
         changed: Callable[[], object],  # which there are, how they look, or what is selected
-        epoch_added: Callable[[], object],
+        epoch_added: Callable[[], object],  # or the playhead moved
     ) -> None:
         self._network, self._writes, self._messages = network, writes, workers.messages
         self._undoable, self._notify, self._epoch_added = undoable, changed, epoch_added
@@ -35,27 +38,41 @@ class RunLibrary:
         self.names: dict[str, str] = {}  # by id
         self.selected: Run | None = None
         self.growing: Run | None = None  # the one being trained
-        self._rewound_to: int | None = None  # None follows the newest epoch
+        self.newest_data: tuple[Run, DataSet] | None = None  # of the run that was trained last
+        self._followed: Run | None = None  # whose every new epoch is put to use
+        self._rewound_to: float | None = None  # None follows the newest epoch
         self._writer = runs.ProgressWriter()
         self._loading = workers.job()
         self._only_shown: Collection[Run | None] | None = None  # if asked for while loading
 
     @property
-    def epoch(self) -> int | None:
-        """The selected run's checkpoint that is on show."""
+    def stops(self) -> dict[float, int | Moment]:
+        """Where the selected run's playhead can be, by its distance in epochs."""
         run = self.selected
         if not (run and run.checkpoints):
+            return {}
+        moments = {m.epochs: m for m in (*run.early, run.latest) if m and m.network}
+        return dict(sorted((moments | {epoch: epoch for epoch in run.checkpoints}).items()))
+
+    @property
+    def playhead(self) -> int | Moment | None:
+        """The epoch on show, or the moment between two."""
+        run, stops, wanted = self.selected, self.stops, self._rewound_to
+        if not (run and stops):
             return None
-        wanted = self._rewound_to
         if wanted is None:
-            wanted = best(run.curve).epoch if run.settings.early_stopping else 0
-            wanted = wanted if wanted in run.checkpoints and wanted else run.checkpoints[-1]
-        return min(run.checkpoints, key=lambda epoch: abs(epoch - wanted))
+            ends_at_best = run.settings.early_stopping and run is not self.growing
+            wanted = (ends_at_best and best(run.curve).epoch) or max(stops)
+        return stops[min(stops, key=lambda stop: abs(stop - wanted))]
+
+    @property
+    def is_rewound(self) -> bool:
+        return self._rewound_to is not None
 
     @property
     def on_show(self) -> Choice | None:
-        run, epoch = self.selected, self.epoch
-        return Choice.of_run(run, epoch, self.names[run.id]) if run and epoch is not None else None
+        run, at = self.selected, self.playhead
+        return Choice.of_run(run, at, self.names[run.id]) if run and at is not None else None
 
     def load(self, then: Callable[[], object]) -> None:
         self._loading.start(lambda handle: runs.load_all(handle.report), self._loaded, ended=then)
@@ -65,16 +82,31 @@ class RunLibrary:
             self.selected, self._rewound_to = run, None
             self._notify()
 
-    def rewind(self, epoch: int | None) -> None:
-        """Put the selected run's network to use, as it was at `epoch`, or as it ended."""
-        self._rewound_to = epoch
-        self._put_to_use()
-        self._notify()
+    def rewind(self, epochs: float | None) -> None:
+        """Move the playhead. At the end it follows the run. The network in use stays as it is."""
+        at_end = epochs is None or epochs >= max(self.stops, default=0)
+        stays = self.selected and self.selected.settings.early_stopping and not self.growing
+        self._rewound_to = None if at_end and not stays else epochs
+        self._epoch_added()
+
+    def step_playhead(self, stops: int) -> None:
+        places, at = [*self.stops.values()], self.playhead
+        if at is not None:
+            self.rewind([*self.stops][min(max(places.index(at) + stops, 0), len(places) - 1)])
+
+    def put_to_use(self) -> None:
+        """The network on show. If it is the newest of a growing run, so will each later one be."""
+        run, at, choice = self.selected, self.playhead, self.on_show
+        if run and choice:
+            self._followed = run if run is self.growing and not self.is_rewound else None
+            is_known = isinstance(at, int) and not run.data
+            self._network.choose(choice, run.curve[at].test_accuracy if is_known else None)  # type: ignore[index]
 
     def use(self, source: str) -> None:
         if run := next((run for run in self.all if source_of(run) == source), None):
             self.select(run)
             self.rewind(None)
+            self.put_to_use()
 
     def rename(self, run: Run, name: str) -> None:
         if name != run.name:
@@ -105,6 +137,8 @@ class RunLibrary:
             taken = {other.colour for other in self.all}
             run.colour = next(number for number in count() if number not in taken)
             self.all.append(run)
+        for other in [o for o in self.all if o.early and o.early[-1].network][:-WATCHABLE_RUNS]:
+            other.early = tuple(replace(moment, network=None) for moment in other.early)
         self.growing, self._writer = run, runs.ProgressWriter()
         self.selected, self._rewound_to = run, None
         if not run.visible:
@@ -112,28 +146,35 @@ class RunLibrary:
         self._changed()
 
     def add_epoch(self, run: Run, item: Recorded) -> None:
-        following = run is self.selected and self._rewound_to is None
-        add_epoch(run, item, self.epoch if run is self.selected and not following else None)
+        at = self.playhead if run is self.selected and self.is_rewound else None
+        add_epoch(run, item, at if isinstance(at, int) else None)
+        self.newest_data = run, item.data
         self._store_progress(run)
         self._epoch_added()
-        if following and self._network.source == source_of(run) and not self._network.is_changing:
-            self._put_to_use()
+        self._follow(run)
+
+    def add_moment(self, run: Run, moment: Moment) -> None:
+        add_moment(run, moment)
+        self._epoch_added()
 
     def end(self, run: Run, failure: str) -> None:
-        self.growing = None
+        self.growing = run.latest = None
         if not run.checkpoints:
             self._take_out(run)
             return
         run.outcome = failure or run.outcome
         self._store_progress(run)
-        if run is self.selected and self._network.source == source_of(run):
-            self._put_to_use()
+        self._follow(run)
+        self._followed = None
         self._notify()
 
-    def _put_to_use(self) -> None:
-        run, epoch, choice = self.selected, self.epoch, self.on_show
-        if run and epoch is not None and choice:
-            self._network.choose(choice, None if run.data else run.curve[epoch].test_accuracy)
+    def _follow(self, run: Run) -> None:
+        if run is self._followed and self._network.source == source_of(run):
+            ends_at_best = run.settings.early_stopping and not self.growing
+            epoch = best(run.curve).epoch if ends_at_best else run.checkpoints[-1]
+            if not (self.growing and self._network.is_changing):
+                accuracy = None if run.data else run.curve[epoch].test_accuracy
+                self._network.choose(Choice.of_run(run, epoch, self.names[run.id]), accuracy)
 
     def _name(self, run: Run, name: str) -> None:
         run.name = name
@@ -193,7 +234,7 @@ class RunLibrary:
             self._writes.submit("hidden runs", partial(runs.save_hidden, hidden))
 
     def _changed(self) -> None:
-        self.names = describing.names(self.all)
+        self.names = naming.names(self.all)
         self._notify()
 
     def _loaded(self, result: tuple[list[Run], list[str]]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from nnapp.experiments.recording import Recorded, data_of, record
+from nnapp.experiments.watching import Pace, Speed, Watcher
 from nnapp.state.jobs import JobHandle, Workers
 from nnapp.state.messages import Topic
 from nnapp.state.networks import Choice
@@ -42,16 +43,26 @@ class TrainingQueue:
         self._job, self._failure = workers.job(Topic.TRAINING), ""
         self.active: Order | None = None
         self.waiting: deque[Order] = deque()
-        self.paused = False
+        self.pace = Pace()
+
+    @property
+    def paused(self) -> bool:
+        return self.pace.paused
 
     def start(
-        self, plan: Sequence[Settings], data: DataChoice, varies: str, start: Choice | None
+        self,
+        plan: Sequence[Settings],
+        data: DataChoice,
+        varies: str,
+        start: Choice | None,
+        paused: bool = False,
     ) -> None:
         orders = []
         for settings in plan:
             run = Run((Stage(settings),), data.path, data.as_stored, varies=varies)
             run.origin = start.origin if start else None
             orders.append(Order(run, run.stages[0], start.load if start else None))
+        self.pace.paused = paused if not self.active else self.paused
         self._enqueue(orders)
 
     def train_more(self, run: Run, epochs: int) -> None:
@@ -60,13 +71,24 @@ class TrainingQueue:
             self._enqueue([Order(run, stage, partial(run.snapshot().model, stage.after_epoch))])
 
     def pause(self, paused: bool) -> None:
-        self.paused = paused and self.active is not None
-        self._job.pause(paused)
+        self.pace.paused = paused and self.active is not None
+        self.pace.changed.set()
         self._changed()
+
+    def step(self) -> None:
+        """One more batch, and then pause."""
+        self.pace.steps_asked += self.paused
+        self._runs.rewind(None)
+        self.pause(True)
+
+    def set_speed(self, speed: Speed) -> None:
+        self.pace.speed = speed
+        self.pace.changed.set()
 
     def stop(self) -> None:
         self.waiting.clear()
         self._job.stop()
+        self.pace.changed.set()
 
     def _enqueue(self, orders: list[Order]) -> None:
         if not self.active:
@@ -77,7 +99,7 @@ class TrainingQueue:
 
     def _begin_next(self) -> None:
         order = self.active = self.waiting.popleft() if self.waiting else None
-        self.paused, self._failure = False, ""
+        self.pace.paused, self._failure = self.paused and order is not None, ""
         if order:
             self._runs.begin(order.run)
             self._job.start(
@@ -94,11 +116,17 @@ class TrainingQueue:
         )
         if data.notes:
             handle.send(partial(self._messages.tell, Topic.DATA), " ".join(data.notes))
-        for event in record(snapshot, order.stage, data, start.network if start else None):
+        watcher = Watcher(snapshot, order.stage, data, self.pace)
+        send = partial(handle.send, partial(self._runs.add_moment, order.run))
+        for event in record(
+            snapshot, order.stage, data, start.network if start else None, watcher.allowed
+        ):
             if isinstance(event, Recorded):
                 handle.send(partial(self._runs.add_epoch, order.run), event)
             else:
-                handle.report(event)
+                report = partial(handle.report, Progress(event.epochs_done, event.digits_seen))
+                report()
+                watcher.look(event, send, report)
 
     def _failed(self, message: str) -> None:
         self._failure = message

@@ -4,3 +4,6 @@ from collections.abc import Callable
 
 # Given the change's name, a function that makes it and one that takes it back. It makes it at once.
 Undoable = Callable[[str, Callable[[], object], Callable[[], object]], object]
+
+
+Change = tuple[Callable[[], object], Callable[[], object]]  # to make it, and to take it back

@@ -107,3 +107,17 @@ def _problem(name: str, sizes: Counter[str]) -> str:
 def refusal(network: Network) -> str:
     """What a network says of something that belongs to none of its classes."""
     return "not a digit" if network.for_digits else "none of these"
+
+
+def typed_classes(text: str) -> tuple[str, ...]:
+    """Names with commas or new lines between them or, if there are none, spaces."""
+    parts = re.split(r"[,;\n]", text) if re.search(r"[,;\n]", text.strip()) else text.split()
+    names = tuple(_tidied(part) for part in parts if part.strip())
+    keys = [*map(_key, names)]
+    if twice := [name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]:
+        raise UserError(f"“{twice[0]}” is there twice.")
+    if NONE in keys:
+        raise UserError(f"“{NONE}” is kept for drawings that are none of the symbols.")
+    if not are_classes(names):
+        raise UserError(f"Name 2 to {MOST_CLASSES} symbols, each in up to {LONGEST_NAME} letters.")
+    return names

@@ -1,7 +1,9 @@
 """Epochs: a fresh shuffle, cut into batches, with one step of descent for each."""
 
-from collections.abc import Generator, Iterator
+import sys
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -26,11 +28,19 @@ CHUNK_WORK = 1_500_000_000  # multiplications forward
 CHUNK_NUMBERS = 8_000_000  # activations held at once
 
 
+# Given the steps taken so far, how many more may follow before someone wants to look.
+Allowance = Callable[[int], int]
+
+
+def unwatched(steps: int) -> int:
+    return sys.maxsize
+
+
 class Learner:
     """Trains a copy of a network."""
 
     def __init__(self, network: Network, settings: Settings, train_size: int = 1, stage: int = 1):
-        self.settings, self._working = settings, padded(network)
+        self.settings, self._working, self.steps = settings, padded(network), 0
         gemm_for(network.thetas[0].dtype)  # loading BLAS is no part of the first epoch
         self._rng = np.random.default_rng([settings.seed, stage])
         self._batches = Batches(self._working, settings.distortion, self._rng)
@@ -59,7 +69,9 @@ class Learner:
         batch = self._batches.of_values(inputs)
         self._descent.step(batch, targets.T.astype(batch.dtype), self.settings.learning_rate)
 
-    def epoch(self, examples: Examples, number: int) -> Iterator[int]:
+    def epoch(
+        self, examples: Examples, number: int, allowed: Allowance = unwatched
+    ) -> Iterator[int]:
         """Visit a fresh shuffle once, yielding often how many examples have been seen."""
         order = self._rng.permutation(len(examples))
         rates, step = iter(self._rates(len(examples), number)), self._descent.step
@@ -67,10 +79,14 @@ class Learner:
             if size > self._piece:
                 start = yield from self._hold_all_but_a_piece(examples, order, start, stop)
                 size = stop - start
-            with np.errstate(all="ignore"):  # a diverging run is reported in words instead
-                for inputs, targets in self._batches.of(examples, order[start:stop], size):
-                    step(inputs, targets, next(rates))
-            yield stop
+            batches = self._batches.of(examples, order[start:stop], size)
+            while start < stop:
+                count = min(max(allowed(self.steps), 1), (stop - start) // size)
+                with np.errstate(all="ignore"):  # a diverging run is reported in words instead
+                    for inputs, targets in islice(batches, count):
+                        step(inputs, targets, next(rates))
+                self.steps, start = self.steps + count, start + count * size
+                yield start
 
     def _rates(self, count: int, epoch: int) -> list[float]:
         """One for each batch."""

@@ -53,26 +53,21 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class Published:
-    """Accuracy on the validation set or the test set: one final figure, or one for each epoch."""
-
     source: str
-    accuracies: tuple[float, ...]
+    accuracy: float
 
 
-_CLASSIC_RUN = (
-    9443, 9481, 9550, 9539, 9587, 9592, 9580, 9590, 9572, 9600, 9586, 9561, 9570, 9596, 9565,
-    9587, 9595, 9572, 9594, 9591, 9590, 9575, 9573, 9599, 9567, 9598, 9577, 9571, 9573, 9581,
-)  # fmt: skip
-_PUBLISHED = {CLASSIC: Published("published (validation)", tuple(n / 1e4 for n in _CLASSIC_RUN))}
-# Michael Nielsen, Neural Networks and Deep Learning, chapters 1 and 3.
-for _recipe, _source, _accuracies in (
-    (CLASSIC, "Nielsen, ch. 1", (0.9542, 0.9659)),
-    (CROSS_ENTROPY, "Nielsen, ch. 3", (0.9549, 0.9682)),
-    (replace(CROSS_ENTROPY, l2=5.0), "Nielsen, ch. 3 (validation)", (0.9649, 0.9792)),
-):
-    for _neurons, _accuracy in zip((30, 100), _accuracies, strict=True):
-        _key = replace(_recipe, hidden=(_neurons,), initial_weights="normal")
-        _PUBLISHED[_key] = Published(_source, (_accuracy,))
+# Michael Nielsen, Neural Networks and Deep Learning. His weights start as plain N(0, 1).
+_PUBLISHED = {
+    replace(recipe, hidden=(neurons,), initial_weights="normal"): Published(source, accuracy)
+    for recipe, source, accuracies in (
+        (CLASSIC, "Nielsen, ch. 1", (0.9542, 0.9659)),
+        (CROSS_ENTROPY, "Nielsen, ch. 3", (0.9549, 0.9682)),
+        (replace(CROSS_ENTROPY, l2=5.0), "Nielsen, ch. 3 (val.)", (0.9649, 0.9792)),
+    )
+    for neurons, accuracy in zip((30, 100), accuracies, strict=True)
+}
+_PUBLISHED[CLASSIC] = _PUBLISHED[replace(CLASSIC, initial_weights="normal")]
 
 
 def published(settings: Settings) -> Published | None:

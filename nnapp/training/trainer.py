@@ -13,7 +13,7 @@ from nnapp.network.network import DIGITS, REFUSED, Network
 from nnapp.training.building import new_network
 from nnapp.training.examples import DOUBT, Examples
 from nnapp.training.holdout import DataSet
-from nnapp.training.learner import Learner
+from nnapp.training.learner import Allowance, Learner, unwatched
 from nnapp.training.scoring import Score, Scoring, gradient_sizes
 from nnapp.training.settings import SettingError, Settings
 
@@ -56,10 +56,11 @@ class Epoch:
 class Progress:
     epochs_done: float
     digits_seen: int
+    learner: Learner | None = None  # between two steps, it can be looked at until the next event
 
 
 def train(
-    settings: Settings, data: DataSet, start: Network | None = None
+    settings: Settings, data: DataSet, start: Network | None = None, allowed: Allowance = unwatched
 ) -> Generator[Progress | Epoch, None, None]:
     """Train a new network, or a copy of `start`. Progress comes every few milliseconds."""
     use_one_blas_thread()
@@ -72,7 +73,7 @@ def train(
         network = replace(network, threshold=DOUBT)
     learner = Learner(network, settings, len(data.train), _stage_number(start))
     curve: list[EpochMetrics] = []
-    for event in _events(learner, data):
+    for event in _events(learner, data, allowed):
         yield event
         if isinstance(event, Epoch):
             curve.append(event.metrics)
@@ -80,19 +81,19 @@ def train(
                 return
 
 
-def _events(learner: Learner, data: DataSet) -> Iterator[Progress | Epoch]:
+def _events(learner: Learner, data: DataSet, allowed: Allowance) -> Iterator[Progress | Epoch]:
     """If a core is spare, it scores each epoch while the next one trains."""
     settings, count, began = learner.settings, len(data.train), perf_counter()
     marking: _Marking | None = None
     sets = [data.train.sample(TRAIN_SAMPLE), data.validation, data.test]
     for number in range(settings.epochs + 1):
         train_seconds, resumed = 0.0, perf_counter()
-        for seen in learner.epoch(data.train, number) if number else ():
+        for seen in learner.epoch(data.train, number, allowed) if number else ():
             train_seconds += perf_counter() - resumed
             if marking and marking.scoring.tasks.done:
                 yield from marking.finishing(began)
                 marking = None
-            yield Progress(number - 1 + seen / count, (number - 1) * count + seen)
+            yield Progress(number - 1 + seen / count, (number - 1) * count + seen, learner)
             resumed = perf_counter()
         if marking:
             yield from marking.finishing(began)

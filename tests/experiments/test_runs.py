@@ -6,7 +6,7 @@ import numpy as np
 import pen
 import pytest
 
-from nnapp.experiments import describing, recording
+from nnapp.experiments import describing, naming, recording
 from nnapp.experiments.evaluating import tally
 from nnapp.experiments.lessons import parse_values
 from nnapp.experiments.teaching import new_to, samples_of, teach
@@ -54,7 +54,7 @@ def test_runs_are_named_by_what_differs():
     plans = [Settings(), Settings(learning_rate=0.3), Settings(), Settings(l2=5.0),
              replace(PRESETS["quick"].settings, seed=2),
              replace(PRESETS["linear"].settings, hidden=(30, 30))]  # fmt: skip
-    assert [*describing.names([Run((Stage(plan),)) for plan in plans]).values()] == [
+    assert [*naming.names([Run((Stage(plan),)) for plan in plans]).values()] == [
         "classic", "learning rate 0.3", "classic (2)", "L2 5", "quick, seed 2",
         "hidden 30-30, learning rate 0.05, cost cross-entropy",
     ]  # fmt: skip

@@ -41,7 +41,7 @@ TABLES = {
         [*NAMES[:9], " Class ", *NAMES[9:]], lambda n, y, x: [*x[:9], y, *x[9:]]
     ),
     "pandas": lambda: table(["", *range(784), "target"], lambda n, y, x: [n, *x, float(y)]),
-    "a padded title and no header": lambda: "My digits" + "," * 784 + "\n" + table(),
+    "a padded title and no header": lambda: "My drawings" + "," * 784 + "\n" + table(),
     "single quotes": lambda: table(
         [*(f"'{n}'" for n in NAMES), "'class'"], lambda n, y, x: [*x, f"'{y}'"]
     ),

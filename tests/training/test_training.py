@@ -123,5 +123,5 @@ def test_presets_survive_being_written_and_read():
 
 
 def test_published_figures_belong_to_their_recipe_alone():
-    assert published(replace(CLASSIC, seed=9)).accuracies[:3] == (0.9443, 0.9481, 0.955)
+    assert published(replace(CLASSIC, seed=9)).source == "Nielsen, ch. 1"
     assert published(replace(CLASSIC, learning_rate=1.0)) is None

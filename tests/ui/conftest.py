@@ -12,7 +12,6 @@ from nnapp.ui.shell.window import Window
 def open_window(qtbot):
     """Opens real windows, and afterwards checks that closing them left no thread behind."""
     application, windows = make_application(), []
-    font = application.font()
 
     def make():
         window = Window()
@@ -28,7 +27,6 @@ def open_window(qtbot):
         window.close()
         window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    application.setFont(font)
     assert not [
         thread for thread in threading.enumerate() if thread.name.startswith(("worker", "writer"))
     ]

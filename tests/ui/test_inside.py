@@ -127,7 +127,7 @@ def test_the_heat_map_is_the_slope_of_the_digits_sum(classic, little):
 
 
 def test_neurons_can_be_edited_and_learn_xor(window):
-    tab = show_tab(window, "Neurons")
+    tab = show_tab(window, "Playground")
     assert tab.status.text().startswith("4 of 4")
     tab.sliders.rows[0][1].setValue(-50)  # AND becomes OR
     settle(window)

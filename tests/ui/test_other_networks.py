@@ -15,7 +15,7 @@ from nnapp.training.settings import Settings
 
 
 def use_selected_run(window):
-    window.train.run_list.draw.click()
+    window.train.outcome.draw.click()
     settle(window)
 
 
@@ -82,19 +82,19 @@ def test_the_wires_on_show_give_the_networks_own_sums_and_errors(pooling, little
 
 
 def test_shapes_are_answered_by_name(window, tmp_path):
-    window.train.use_data(DataChoice(str(shape_folder(tmp_path / "shapes", 20))))
+    window.train.setup.use_data(DataChoice(str(shape_folder(tmp_path / "shapes", 20))))
     train(window)
     use_selected_run(window)
     draw(window.draw.canvas, shape_strokes("triangle", np.random.default_rng(9)))
     assert window.draw.answer.text.text() == "triangle"
-    assert [name for name, _, _ in window.draw.answer.bars.rows] == ["circle", "square", "triangle"]
+    assert [*window.draw.seeing.bars.outputs] == ["circle", "square", "triangle"]
     assert window.state.network.accuracy is None
     inside, _ = read_every_page(window)
     assert inside.answer.text() == inside.step_panel.label.currentText() == "triangle"
 
 
 def test_a_confusion_matrix_of_26_has_room_for_its_text(window, tmp_path):
-    window.train.use_data(DataChoice(str(letters_table(tmp_path / "letters.csv"))))
+    window.train.setup.use_data(DataChoice(str(letters_table(tmp_path / "letters.csv"))))
     train(window, epochs=3)
     window.train.views.setCurrentWidget(window.train.results)
     settle(window)

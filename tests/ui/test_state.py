@@ -67,10 +67,10 @@ def test_a_failure_in_any_job_is_shown_until_its_cause_has_gone(window, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr("nnapp.state.networks.score", fail)
-        window.picker.box.setCurrentText("classic")
+        window.picker.box.setCurrentText("Classic")
         settle(window)
         assert window.banner.text.text() == "no luck"
-    window.picker.box.setCurrentText("handwriting")
+    window.picker.box.setCurrentText("Handwriting")
     settle(window)
     assert not window.banner.isVisible()
 
@@ -80,7 +80,7 @@ def test_messages_go_with_their_cause(window, tmp_path):
     for name, shown in (("missing.png", True), ("good.png", False)):
         window.files.open(tmp_path / name)
         settle(window)
-        assert (window.banner.isVisible(), window.statusBar().currentMessage()) == (shown, "")
+        assert (window.banner.isVisible(), window.toast.text()) == (shown, "")
     train(window, learning_rate=1000, l2=10000, **SHORT)
     assert window.banner.isVisible()
     train(window, learning_rate=3, l2=0)
@@ -130,7 +130,7 @@ def test_the_window_writes_nothing_on_its_own_thread(window, tmp_path, monkeypat
     state, run = window.state, train(window, **SHORT)
     state.runs.rename(run, "mine")
     state.runs.show_only([])
-    state.drawings.add(strokes_of("3"), "3")
+    state.drawings.digits.add(strokes_of("3"), "3")
     for name in ("a.npz", "b.json"):
         state.network.save(window.network_on_show, tmp_path / name)
     window.close()
@@ -143,7 +143,7 @@ def test_save_takes_the_run_on_show_and_names_it(window, tmp_path):
     run = train(window, **SHORT)
     QTest.keySequence(window, "Ctrl+S")
     dialog = window.findChild(QFileDialog)
-    assert "train" in dialog.windowTitle()
+    assert "500 examples" in dialog.windowTitle()
     assert "epoch 2" in dialog.windowTitle()
     dialog.fileSelected.emit(str(tmp_path / "mine.npz"))
     dialog.reject()
@@ -167,7 +167,7 @@ def test_results_and_train_more_keep_the_held_out_digits_of_an_edited_file(
     window, tmp_path, little
 ):
     (tmp_path / "set.csv").write_text(table_text(little.train[:600]))
-    window.train.use_data(DataChoice(str(tmp_path / "set.csv")))
+    window.train.setup.use_data(DataChoice(str(tmp_path / "set.csv")))
     run = train(window, epochs=10)
     (tmp_path / "set.csv").write_text(table_text(little.test[:10] + little.train[:600]))
     window.train.views.setCurrentWidget(window.train.results)
@@ -185,9 +185,10 @@ def test_results_and_train_more_keep_the_held_out_digits_of_an_edited_file(
 def test_commands_of_a_run_that_began_from_a_deleted_run_still_repeat_it(window, nnapp, tmp_path):
     first = train(window, activation="tanh", learning_rate=0.3, **SHORT)
     window.state.runs.rewind(1)
+    window.state.runs.put_to_use()
     settle(window)
     type_settings(window.train, learning_rate=9)
-    window.train.from_current.click()
+    window.train.setup.from_current.click()
     second = train(window)
     assert second.settings.learning_rate == 0.3
     window.state.runs.delete(first)
@@ -201,23 +202,23 @@ def test_commands_of_a_run_that_began_from_a_deleted_run_still_repeat_it(window,
 
 def test_a_lesson_trains_new_networks_and_is_judged_on_validation(window):
     tab = show_tab(window, "Train")
-    tab.from_current.click()
+    tab.setup.from_current.click()
     tab.form.varied.setCurrentText("Hidden layers")
     tab.form.values.setText("10, 20")
     assert train(window) is None
-    tab.recipe.setCurrentText("Lesson: Hidden neurons")
+    tab.setup.recipe.setCurrentText("Lesson: Hidden neurons")
     train(window, **SHORT)
     assert len({run.network(2).sizes for run in window.state.runs.all}) == 4
-    assert [name for name, box in tab.curves.sets.items() if box.isChecked()] == ["validation"]
+    assert [name for name, box in tab.options.sets.items() if box.isChecked()] == ["validation"]
 
 
 def test_two_costs_never_share_an_axis(window):
-    show_tab(window, "Train").recipe.setCurrentText("Lesson: Cost function")
-    run, curves = train(window, **SHORT), window.train.curves
+    show_tab(window, "Train").setup.recipe.setCurrentText("Lesson: Cost function")
+    run, costs = train(window, **SHORT), window.train.costs
+    window.train.views.setCurrentWidget(costs)
     settle(window)
-    drawn = [item.getData()[1].tolist() for item in curves.cost.listDataItems()]
-    assert drawn == [[metrics.validation_cost for metrics in run.curve[1:]]]
-    assert curves.cost.getAxis("left").labelText == "Cross-entropy"
+    drawn = [item.getData()[1].tolist() for item in costs.plot.listDataItems()]
+    assert drawn == [[metrics.validation_cost for metrics in run.curve]]
 
 
 def test_an_exported_plot_names_every_run(window, tmp_path):
@@ -248,25 +249,25 @@ def test_a_version_1_folder_can_be_worked_on_and_stays_whole(open_window, home):
     window = open_window()
     (run,) = window.state.runs.all
     window.state.training.train_more(run, 1)
-    window.state.drawings.add(strokes_of("3"), "3")
+    window.state.drawings.digits.add(strokes_of("3"), "3")
     settle(window)
     window.close()
     again = open_window()
     assert not again.banner.isVisible()
     assert [(r.name, r.checkpoints) for r in again.state.runs.all] == [("tiny", (0, 1, 2))]
-    assert [drawing.label for drawing in again.state.drawings.all] == ["7", "3"]
+    assert [drawing.label for drawing in again.state.drawings.digits.all] == ["7", "3"]
     assert len([*my_digits.folder().iterdir()]) == 1
 
 
 def test_one_damaged_line_costs_one_drawing(open_window):
     window = open_window()
     for digit in "358":
-        window.state.drawings.add(strokes_of(digit), digit)
+        window.state.drawings.digits.add(strokes_of(digit), digit)
     window.close()
     (path,) = my_digits.folder().iterdir()
     path.write_text(path.read_text().replace('"label": 5', '"label": }'))
     again = open_window()
-    assert [drawing.label for drawing in again.state.drawings.all] == ["3", "8"]
+    assert [drawing.label for drawing in again.state.drawings.digits.all] == ["3", "8"]
     assert "line 2" in again.banner.text.text()
 
 

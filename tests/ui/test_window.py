@@ -1,11 +1,16 @@
+import numpy as np
 import pytest
 from driving import draw, settle, show_tab, train
 from made_files import table_text
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
+    QLabel,
     QLineEdit,
     QSlider,
     QTabBar,
@@ -20,8 +25,9 @@ from nnapp.storage.networks.model import Model
 from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
 from nnapp.ui.shell.data_preview import DataPreview
+from nnapp.ui.widgets import theme
 
-TABS = ["Draw", "Train", "Inside", "Neurons", "My digits"]
+TABS = ["Draw", "Train", "Inside", "Playground", "My drawings"]
 
 
 def test_public_names_are_unique_and_every_control_is_described(window):
@@ -31,31 +37,76 @@ def test_public_names_are_unique_and_every_control_is_described(window):
         assert len(window.findChildren(QWidget, name)) == 1
     for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider, QAbstractSpinBox):
         for control in window.tabs.findChildren(kind):
-            if not isinstance(control.parent(), QTabBar | QAbstractSpinBox | QTableView):
+            if not isinstance(
+                control.parent(), QTabBar | QAbstractSpinBox | QTableView | QComboBox
+            ):
                 assert control.toolTip()
                 assert control.accessibleName()
 
 
 @pytest.mark.parametrize(("scale", "size"), [(1, (1024, 640)), (1.5, (1280, 720))])
 def test_every_tab_fits_a_small_screen(window, scale, size):
-    window.set_text_scale(scale)
+    window.looks.set_text_scale(scale)
     for name in TABS:
         show_tab(window, name)
         window.resize(*size)
         settle(window)
-        assert window.size().toTuple() == size, name
+        needed = window.minimumSizeHint()
+        assert needed.boundedTo(QSize(*size)) == needed, name
+        assert (
+            min(
+                label.font().pixelSize()
+                for label in window.findChildren(QLabel)
+                if label.isVisible()
+            )
+            >= 14
+        )
+
+
+def test_the_tab_key_reaches_every_control(window):
+    for name in TABS:
+        show_tab(window, name)
+        settle(window)
+        reached = set()
+        for _ in range(80):
+            QTest.keyClick(QApplication.focusWidget() or window, Qt.Key.Key_Tab)
+            reached.add(QApplication.focusWidget())
+        for kind in (QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QTabBar):
+            for control in window.tabs.findChildren(kind):
+                if (
+                    control.isVisible()
+                    and control.isEnabled()
+                    and control.accessibleName() not in ("Fewer", "More", "")
+                ):
+                    assert control in reached, control.accessibleName()
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_text_stands_out_from_whatever_it_is_on(dark):
+    def light(token):
+        levels = np.array(QColor(theme.COLOURS[token][dark]).getRgbF()[:3])
+        return (
+            np.where(levels > 0.04045, ((levels + 0.055) / 1.055) ** 2.4, levels / 12.92)
+            @ (0.2126, 0.7152, 0.0722)
+            + 0.05
+        )
+
+    for text in ("text", "muted", "accent", "wrong"):
+        for ground in ("ground", "card", "well", "tint", "wrong_tint"):
+            assert max(light(text), light(ground)) / min(light(text), light(ground)) >= 4.5
 
 
 def test_it_remembers_its_size_text_and_network_and_opens_on_draw(open_window):
     window = open_window()
-    window.picker.box.setCurrentText("classic")
+    window.picker.box.setCurrentText("Classic")
     QTest.keySequence(window, "Ctrl+=")
-    show_tab(window, "Neurons")
+    window.looks.set_appearance("dark")
+    show_tab(window, "Playground")
     settle(window)
     window.close()
     again = open_window()
     assert (again.state.network.model.name, again.tabs.currentIndex()) == ("classic", 0)
-    assert again.font().pointSizeF() > window.font().pointSizeF() / 1.01 > 0
+    assert (again.font().pixelSize(), theme.look.dark) == (17, True)
     assert again._preferences.width == window.width()
 
 
@@ -74,11 +125,11 @@ def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_pa
     settle(window)
     assert "<i>.mat reads" in window.banner.text.text()
     assert "near chance" in window.banner.text.text()
-    show_tab(window, "Train").from_current.click()
+    show_tab(window, "Train").setup.from_current.click()
     settle(window)
     train(window, epochs=2)
     settle(window)
-    window.train.run_list.draw.click()
+    window.train.outcome.draw.click()
     settle(window)
     draw(window.draw.canvas, strokes_of("3"))
     assert (window.state.input.reading.text, window.state.input.character.image.shape) == (
@@ -90,7 +141,7 @@ def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_pa
     settle(window)
     window.files.open(tmp_path / "better.npz")
     settle(window)
-    assert window.picker.facts.text().startswith("400-25-10 · 9")
+    assert window.picker.facts(window.picker.box.currentIndex()).startswith("400-25-10 · 9")
 
 
 def test_a_data_set_is_previewed_scored_and_trained_on(window, tmp_path, little):

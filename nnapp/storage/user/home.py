@@ -21,5 +21,5 @@ def new_name() -> str:
 
 
 def drafts_at_home() -> Iterator[Path]:
-    for folders in ("", "networks/", "my-digits/", "runs/", "runs/*/"):
+    for folders in ("", "networks/", "my-digits/", "runs/", "runs/*/", "sets/*/"):
         yield from home().glob(f"{folders}.*.part")

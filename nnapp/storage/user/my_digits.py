@@ -1,4 +1,4 @@
-"""The user's own drawings. They share one drawings file, so that any change is a single write."""
+"""The user's own drawings. Those of a set share one file, so that any change is a single write."""
 
 import re
 from collections.abc import Iterable
@@ -42,10 +42,10 @@ def folder() -> Path:
     return home("my-digits")
 
 
-def load_all(report: Report = silent) -> Found:
+def load_all(report: Report = silent, place: Path | None = None) -> Found:
     """Every file in the folder. If a drawing is in two, the later file's counts."""
     found = Found()
-    for path in sorted(folder().glob("*.jsonl")):
+    for path in sorted((place or folder()).glob("*.jsonl")):
         try:
             drawings = read_drawings(path, report)
             is_own = re.fullmatch(r"\d{20}-[0-9a-f]{6}", path.stem)
@@ -63,9 +63,11 @@ def load_all(report: Report = silent) -> Found:
     return found
 
 
-def save_all(drawings: Iterable[StoredDrawing], name: str, replacing: Found) -> None:
+def save_all(
+    drawings: Iterable[StoredDrawing], name: str, replacing: Found, place: Path | None = None
+) -> None:
     """Write one file. Only then are the files that the drawings came from put away."""
-    path = make_folder(folder()) / f"{name}.jsonl"
+    path = make_folder(place or folder()) / f"{name}.jsonl"
     text = "".join(drawing_line(stored.drawing, stored.strokes) for stored in drawings)
     if text:
         write_text(path, text)

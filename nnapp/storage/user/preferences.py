@@ -16,6 +16,7 @@ class Preferences:
     maximised: bool = False
     text_scale: float = 1.0
     network: str = "handwriting"  # a built-in name, a file, or "run:<id>"
+    appearance: str = "system"  # or "light" or "dark"
 
 
 def load_preferences() -> Preferences:

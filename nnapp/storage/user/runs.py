@@ -51,6 +51,16 @@ class Origin:
     steps: tuple[tuple[str, ...], ...] = ()  # the options of each `train` that came after that
 
 
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A look at a run between two epochs."""
+
+    epochs: float
+    seen: int  # examples
+    accuracy: float  # on a fixed sample
+    network: Network | None = None  # never stored
+
+
 @dataclass(eq=False)
 class Run:
     """Its tuples and dictionary are replaced and never changed, so a shallow copy is a snapshot."""
@@ -67,6 +77,10 @@ class Run:
     deleted_at: float | None = None
     id: str = field(default_factory=new_name)
     curve: tuple[EpochMetrics, ...] = ()  # one for each epoch, from 0
+    early: tuple[Moment, ...] = ()  # within the first epoch
+    latest: Moment | None = None  # within a later epoch that is under way
+    tested: int = 0  # how many examples its scores are on, if that is known
+    of_digits: bool = True
     checkpoints: tuple[int, ...] = ()
     in_memory: dict[int, Network] = field(default_factory=dict)  # of those, any not read from disk
     record_in_memory: DataRecord | None = None
@@ -74,6 +88,14 @@ class Run:
     @property
     def settings(self) -> Settings:
         return self.stages[-1].settings
+
+    @property
+    def judged_on(self) -> str:
+        """A sweep chooses a setting, so it goes by validation and leaves the test a test."""
+        return "validation" if self.varies else "test"
+
+    def accuracy(self, epoch: int = -1) -> float:
+        return float(getattr(self.curve[epoch], f"{self.judged_on}_accuracy"))
 
     @property
     def folder(self) -> Path:
@@ -103,7 +125,7 @@ class Run:
 
 
 _DESCRIPTION = {"data": str, "as_stored": bool, "name": str, "colour": int, "varies": str,
-                "outcome": str, "deleted_at": float}  # fmt: skip
+                "outcome": str, "deleted_at": float, "tested": int, "of_digits": bool}  # fmt: skip
 
 
 def save_description(run: Run) -> None:
@@ -181,6 +203,7 @@ def load_all(report: Report = silent) -> tuple[list[Run], list[str]]:
 def _description(run: Run) -> str:
     stored = {"version": VERSION, "stages": [asdict(stage) for stage in run.stages]}
     stored |= {"origin": run.origin and asdict(run.origin)}
+    stored |= {"early": [(moment.epochs, moment.seen, moment.accuracy) for moment in run.early]}
     return json.dumps(stored | {name: getattr(run, name) for name in _DESCRIPTION}, indent=1)
 
 
@@ -212,6 +235,7 @@ def _load(path: Path) -> Run:
                  for n, kind in _DESCRIPTION.items() if n in stored}  # fmt: skip
         run = Run((first, *later), id=path.parent.name, **given)  # type: ignore[arg-type]
         run.visible = bool(stored.get("visible", True))
+        run.early = tuple(Moment(float(e), int(n), float(a)) for e, n, a in stored.get("early", ()))
         if origin := stored["origin"]:
             steps = tuple(tuple(map(str, step)) for step in origin["steps"])
             run.origin = Origin(

@@ -12,19 +12,9 @@ from nnapp.state.training import DataChoice
 from nnapp.training.examples import Examples
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import (
-    GAP,
-    STRETCH,
-    Label,
-    button,
-    check_box,
-    column,
-    note,
-    primary,
-    row,
-    say,
-)
+from nnapp.ui.widgets.controls import Button, Label, Switch, note, say
 from nnapp.ui.widgets.gallery import Gallery
+from nnapp.ui.widgets.layout import PADDING, STRETCH, column, row
 from nnapp.wording import listed
 
 SHOWN = 200
@@ -44,14 +34,16 @@ class DataPreview(QDialog):
         self.gallery = Gallery("Sample", "Click an image to send it to the Draw tab.", 48)
         self.gallery.chosen.connect(self._send)
         tip = "Leave the digits as they are in the file, and do not make them like MNIST's."
-        self.as_stored = check_box("As stored", tip, self._open)
-        self.score = button("Score the network in use", "Count how many it reads.", self._score)
-        self.train = primary(button("Train on this", "Use it on the Train tab.", self._train))
-        self._close = button("Cancel", "Close this, and stop any work on it.", self.reject)
+        self.as_stored = Switch("As stored", tip, self._open)
+        self.score = Button("Score the network in use", "Count how many it reads.", self._score)
+        self.train = Button(
+            "Train on this", "Use it on the Train tab.", self._train, kind="primary"
+        )
+        self._close = Button("Cancel", "Close this, and stop any work on it.", self.reject)
         buttons = row(self.score, self.as_stored, STRETCH, self._close, self.train)
         self.setLayout(column(self.summary, self._counts, self.gallery, self.notes, self.verdict,
-                              self._progress, buttons, grow=self.gallery, margin=GAP + 4))  # fmt: skip
-        self.resize(680, 520)
+                              self._progress, buttons, grow=self.gallery, margin=PADDING))  # fmt: skip
+        self.resize(theme.px(720), theme.px(520))
         self._data = DataInspection(
             path, state.workers, self._show, lambda done: self._progress.setValue(int(100 * done))
         )

@@ -45,6 +45,10 @@ class Files(QObject):
         kinds = [f"{name} (*{' *'.join(suffixes)})" for name, suffixes in _KINDS.items()]
         ask_to_open(self._window, "Open", ["Any file (*)", *kinds], self.open)
 
+    def ask_for_picture(self) -> None:
+        kinds = [f"Pictures (*{' *'.join(PICTURE_SUFFIXES)})", "Any file (*)"]
+        ask_to_open(self._window, "Open a picture", kinds, self.open)
+
     def ask_for_folder(self) -> None:
         ask_to_open(self._window, "Open a folder of data", None, self.open)
 

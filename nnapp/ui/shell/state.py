@@ -1,16 +1,20 @@
 """The owners of state, each wired to the signals that widgets listen to."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
 
-from nnapp.state.drawings import DrawingLibrary, Teaching
+from nnapp.state.drawings import DrawingSets
 from nnapp.state.input import CurrentInput
 from nnapp.state.jobs import Workers
 from nnapp.state.messages import Messages, Topic
 from nnapp.state.networks import NetworkInUse
+from nnapp.state.preview import Previewer
 from nnapp.state.runs import RunLibrary
+from nnapp.state.teaching import Review, Teaching
 from nnapp.state.training import TrainingQueue
 from nnapp.state.writes import WriteQueue
 from nnapp.storage.networks.model import Model
@@ -54,6 +58,11 @@ class State(QObject):
     drawings_changed = Signal()
     teaching_changed = Signal()
     teaching_progressed = Signal(float)
+    review_changed = Signal()
+    pad_changed = Signal()
+    pad_read = Signal()
+    preview_changed = Signal()
+    folding_changed = Signal()
     draw_wanted = Signal()  # someone asks to see the Draw tab
     _posted = Signal(object)
 
@@ -81,12 +90,39 @@ class State(QObject):
         self.training = TrainingQueue(
             self.runs, workers, self.training_changed.emit, self.training_progressed.emit
         )
-        self.drawings = DrawingLibrary(
+        self.drawings = DrawingSets(
             workers, writes, self.drawing_history.do, self.drawings_changed.emit
         )
         self.teaching = Teaching(
             network, workers, writes, self.teaching_changed.emit, self.teaching_progressed.emit
         )
+
+        self.review = Review(workers, self.review_changed.emit)
+        self.previewer = Previewer(self.runs, workers, self.preview_changed.emit)
+        self.pad = CurrentInput(  # where drawings for a set are made
+            model.network,
+            workers,
+            lambda name, make, take_back: make(),
+            self.pad_changed.emit,
+            self.pad_read.emit,
+        )
+        self.folded = False  # whether side panels have made room for the main picture
+
+    def fold(self, folded: bool) -> None:
+        if folded != self.folded:
+            self.folded = folded
+            self.folding_changed.emit()
+
+    def folding(self, panel: QWidget) -> QWidget:
+        """A side panel, which folds away in Presentation or when room is short."""
+        self.folding_changed.connect(lambda: panel.setVisible(not self.folded))
+        if self.folded:
+            panel.hide()
+        return panel
+
+    def correct(self, answer: int | None) -> None:
+        """The selected character was really this class, and so joins the user's drawings."""
+        self.input.correct(answer, partial(self.drawings.naming, self.network.model))
 
     @property
     def busy(self) -> bool:

@@ -17,7 +17,7 @@ _SLOW_IMPORTS = (
     "nnapp.handwriting.picture.finding",
     "nnapp.storage.pictures",
     "nnapp.ui.tabs.inside.tab",
-    "nnapp.ui.tabs.neurons.tab",
+    "nnapp.ui.tabs.playground.tab",
 )
 
 

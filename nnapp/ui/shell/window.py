@@ -4,20 +4,21 @@ from enum import IntEnum
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
     QIcon,
+    QKeyEvent,
     QKeySequence,
     QUndoGroup,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from nnapp.errors import UserError
-from nnapp.experiments.describing import shortened
+from nnapp.experiments.naming import shortened
 from nnapp.state.networks import Choice
 from nnapp.state.training import DataChoice
 from nnapp.storage.files import remove_abandoned_drafts
@@ -25,28 +26,30 @@ from nnapp.storage.networks.formats import load_model
 from nnapp.storage.resources import resource
 from nnapp.storage.user.home import drafts_at_home
 from nnapp.storage.user.preferences import Preferences, load_preferences, save_preferences
-from nnapp.ui.shell.banner import Banner
+from nnapp.ui.shell.banner import Banner, Toast
 from nnapp.ui.shell.files import Files
+from nnapp.ui.shell.looks import Looks
 from nnapp.ui.shell.picker import Picker
 from nnapp.ui.shell.state import State
+from nnapp.ui.shell.top_bar import Tabs
 from nnapp.ui.shell.warm_up import WarmUp
 from nnapp.ui.tabs.draw.tab import DrawTab
 from nnapp.ui.widgets import dialogs
-from nnapp.ui.widgets.controls import Label, action, column, holder
+from nnapp.ui.widgets.controls import action
+from nnapp.ui.widgets.layout import column, holder
 from nnapp.ui.widgets.view import LazyPage
 
 if TYPE_CHECKING:
     from nnapp.ui.tabs.train.tab import TrainTab
 
 Key = QKeySequence.StandardKey
-TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5)
 
 
 class Tab(IntEnum):
-    DRAW, TRAIN, INSIDE, NEURONS, MY_DIGITS = range(5)
+    DRAW, TRAIN, INSIDE, PLAYGROUND, MY_DRAWINGS = range(5)
 
 
-_TITLES = dict(zip(Tab, ("Draw", "Train", "Inside", "Neurons", "My digits"), strict=True))
+_TITLES = dict(zip(Tab, ("Draw", "Train", "Inside", "Playground", "My drawings"), strict=True))
 
 
 class Window(QMainWindow):
@@ -56,37 +59,38 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.setAcceptDrops(True)
         state = self.state = State(self, load_model())
+        chosen = self._preferences = self._stored_preferences()
+        self.looks = Looks(self, state, chosen.appearance, chosen.text_scale)
         self.banner, self.picker, self.files = Banner(state), Picker(state), Files(self, state)
-        self.draw = DrawTab(state)
+        self.draw = DrawTab(state, self.files.ask_for_picture)
         self.workers_ended = False
         self._histories = QUndoGroup(self)
         for history in (state.input_history, state.run_history, state.drawing_history):
             self._histories.addStack(history)
 
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setObjectName("tabs")
+        self.tabs = Tabs(self.windowIcon(), self.looks.panels, self.picker, self.looks.leave)
+        state.folding(self.tabs.name)
         self.tabs.addTab(self.draw, _TITLES[Tab.DRAW])
         makers = {Tab.TRAIN: self._make_train, Tab.INSIDE: self._make_inside,
-                  Tab.NEURONS: self._make_neurons, Tab.MY_DIGITS: self._make_my_digits}  # fmt: skip
+                  Tab.PLAYGROUND: self._make_playground,
+                  Tab.MY_DRAWINGS: self._make_my_drawings}  # fmt: skip
         self.pages = {tab: LazyPage(make) for tab, make in makers.items()}
         for tab, page in self.pages.items():
             self.tabs.addTab(page, _TITLES[tab])
-        self.tabs.setCornerWidget(self.picker)
-        layout = column(self.banner, self.tabs, grow=self.tabs)
-        layout.setSpacing(0)
-        self.setCentralWidget(holder(layout))
-        self.statusBar().setSizeGripEnabled(False)
+        self.setCentralWidget(holder(column(self.banner, self.tabs, grow=self.tabs, gap=0)))
+        self.toast = Toast(self, state)
         self._make_menus()
 
         self.tabs.currentChanged.connect(self._tab_changed)
         self._tab_changed()
         self.draw.page_wanted.connect(self.files.open)
-        state.noticed.connect(lambda text: self.statusBar().showMessage(text, 8000))
         state.draw_wanted.connect(lambda: self.tabs.setCurrentIndex(Tab.DRAW))
         self.files.train_wanted.connect(self._train_on)
-        self._usual_points = QApplication.font().pointSizeF()
-        self._text_scale, self._may_save_preferences = 1.0, True
-        self._restore()
+        room = self.screen().availableSize()
+        self.resize(min(chosen.width, room.width()), min(chosen.height, room.height()))
+        if chosen.maximised:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.setFocus()
         self.warm_up = WarmUp(state, [page.content for page in self.pages.values()])
         QTimer.singleShot(0, self, self._load_stored)
 
@@ -111,11 +115,6 @@ class Window(QMainWindow):
         """For a signal, which may come in the middle of any change."""
         QTimer.singleShot(0, self, lambda: self.close() and QApplication.quit())
 
-    def set_text_scale(self, scale: float) -> None:
-        self._text_scale, font = scale, QApplication.font()
-        font.setPointSizeF(self._usual_points * scale)
-        QApplication.setFont(font)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasImage():
             event.acceptProposedAction()
@@ -123,34 +122,42 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.files.take(event.mimeData())
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            for label in self.findChildren(Label):
-                label.restyle()
-        super().changeEvent(event)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape undoes one thing at a time: an open question, the drawing, then Presentation."""
+        has_canvas = self.tabs.currentIndex() in (Tab.DRAW, Tab.INSIDE)
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.draw.question.isVisible():
+            self.draw.question.hide()
+        elif has_canvas and not self.state.input.is_empty:
+            self.state.input.clear()
+        elif self.tabs.currentIndex() == Tab.MY_DRAWINGS and not self.state.pad.is_empty:
+            self.state.pad.clear()
+        elif self.looks.presenting:
+            self.looks.present(False)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.warm_up.stop()
-        size = self.normalGeometry().size() if self.isMaximized() else self.size()
-        chosen = Preferences(size.width(), size.height(), self.isMaximized(), self._text_scale,
-                             self.state.network.source)  # fmt: skip
+        size = (
+            self.normalGeometry().size()
+            if self.isMaximized() or self.isFullScreen()
+            else self.size()
+        )
+        chosen = Preferences(size.width(), size.height(), self.isMaximized(), self.looks.text_scale,
+                             self.state.network.source, self.looks.appearance)  # fmt: skip
         if self._may_save_preferences:
             self.state.writes.submit("preferences", partial(save_preferences, chosen))
         self.workers_ended = self.state.close()
 
-    def _restore(self) -> None:
+    def _stored_preferences(self) -> Preferences:
+        self._may_save_preferences = True
         try:
-            self._preferences = load_preferences()
+            return load_preferences()
         except UserError as error:
-            self._preferences, self._may_save_preferences = Preferences(), False
+            self._may_save_preferences = False
             self.state.messages.damage([str(error)])
-        chosen, room = self._preferences, self.screen().availableSize()
-        self.resize(min(chosen.width, room.width()), min(chosen.height, room.height()))
-        if chosen.maximised:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-        if chosen.text_scale != 1:
-            self.set_text_scale(chosen.text_scale)
+            return Preferences()
 
     def _load_stored(self) -> None:
         self.state.runs.load(self._reopen_network)
@@ -167,7 +174,7 @@ class Window(QMainWindow):
     def _tab_changed(self) -> None:
         state = self.state
         histories = {Tab.DRAW: state.input_history, Tab.INSIDE: state.input_history,
-                     Tab.TRAIN: state.run_history, Tab.MY_DIGITS: state.drawing_history}  # fmt: skip
+                     Tab.TRAIN: state.run_history, Tab.MY_DRAWINGS: state.drawing_history}  # fmt: skip
         self._histories.setActiveStack(histories.get(Tab(self.tabs.currentIndex())))  # type: ignore[arg-type]
 
     # The other tabs are imported and built later, to keep them off the way to the first paint.
@@ -181,15 +188,15 @@ class Window(QMainWindow):
 
         return InsideTab(self.state)
 
-    def _make_neurons(self) -> QWidget:
-        from nnapp.ui.tabs.neurons.tab import NeuronsTab
+    def _make_playground(self) -> QWidget:
+        from nnapp.ui.tabs.playground.tab import PlaygroundTab
 
-        return NeuronsTab()
+        return PlaygroundTab(self.state)
 
-    def _make_my_digits(self) -> QWidget:
-        from nnapp.ui.tabs.my_digits.tab import MyDigitsTab
+    def _make_my_drawings(self) -> QWidget:
+        from nnapp.ui.tabs.my_drawings.tab import MyDrawingsTab
 
-        return MyDigitsTab(self.state)
+        return MyDrawingsTab(self.state)
 
     def _make_menus(self) -> None:
         files, state = self.files, self.state
@@ -217,29 +224,24 @@ class Window(QMainWindow):
             lambda: files.take(QApplication.clipboard().mimeData()),
             Key.Paste,
         )
+        action(edit, "C&opy the reading", self.draw.answer.copy, Key.Copy)
         action(edit, "&Clear canvas", state.input.clear, "Ctrl+L")
         action(edit, "Try a &test digit", state.input.show_test_digit, "Ctrl+T")
         for number in range(self.tabs.count()):
             show = partial(self.tabs.setCurrentIndex, number)
             action(view, self.tabs.tabText(number), show, f"Ctrl+{number + 1}")
         view.addSeparator()
-        larger = action(view, "&Larger text", partial(self._step_text, 1), Key.ZoomIn)
-        larger.setShortcuts([*larger.shortcuts(), QKeySequence("Ctrl+=")])
-        action(view, "&Smaller text", partial(self._step_text, -1), Key.ZoomOut)
+        self.looks.fill_menu(view)
         everything = [choice for menu in menus for choice in menu.actions()]
         action(help_menu, "&Keyboard shortcuts", partial(dialogs.show_shortcuts, self, everything),
                Key.HelpContents)  # fmt: skip
         action(help_menu, "&About Digit Lab", partial(dialogs.show_about, self))
+        self.addActions(everything)  # so that their keys work while the menu bar is hidden
 
     def _name_what_is_saved(self) -> None:
         name = shortened(self.network_on_show.name, 50).replace("&", "&&")
         self.save.setText(f"&Save “{name}” as…")
 
-    def _step_text(self, direction: int) -> None:
-        further = [scale for scale in TEXT_SCALES if (scale - self._text_scale) * direction > 0]
-        if further:
-            self.set_text_scale(further[0 if direction > 0 else -1])
-
     def _train_on(self, data: DataChoice) -> None:
         self.tabs.setCurrentIndex(Tab.TRAIN)
-        self.train.use_data(data)
+        self.train.setup.use_data(data)

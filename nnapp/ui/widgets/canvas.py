@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, SignalInstance
 from PySide6.QtGui import (
     QHideEvent,
     QImage,
@@ -19,32 +20,39 @@ from PySide6.QtWidgets import QSizePolicy
 from nnapp.handwriting.ink import Box
 from nnapp.handwriting.sketch import PAGE, PEN_WIDTH, Sketch
 from nnapp.network.arrays import Floats
-from nnapp.state.input import Picture, ReadyPixels
-from nnapp.ui.shell.state import State
+from nnapp.state.input import CurrentInput, Picture, ReadyPixels
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.painted import CENTRE, Painted
+from nnapp.ui.widgets.painted import CENTRE, Painted, rounded
 
-DRAG_PIXELS = 10
+DRAG_PIXELS = 8
 MOST_BOXES = 1500  # more would only hide the picture
 
 
 class Canvas(Painted):
-    def __init__(self, state: State, hint: str, lines: float = 10) -> None:
+    def __init__(
+        self,
+        shown: CurrentInput,
+        changed: SignalInstance,
+        read: SignalInstance,
+        hint: str,
+        lines: float = 8,
+    ) -> None:
+        """`changed` and `read` are the signals of the input that is `shown`."""
         tip = "Draw with the mouse, a pen or a finger; the right button rubs out a stroke."
         super().__init__("Drawing canvas", tip, (lines, lines))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.erasing = False
-        self._input, self._hint = state.input, hint
-        self._pressed_at: QPointF | None = None  # on a picture, until the pen has moved
+        self._input, self.hint = shown, hint
+        self._pressed_at: QPointF | None = None  # until the pen has moved, if that may be a click
         self._eraser_at = (0.0, 0.0)
         self._view = QTransform()  # from the ink's units to the widget's
         self._ink: QPixmap | None = None  # what has been painted so far; None when out of date
         # Every movement is inked, but those that arrive together are read together.
         self._reader = QTimer(self, singleShot=True, interval=0)
-        self._reader.timeout.connect(lambda: state.input.read_ink())
-        state.input_changed.connect(self._input_changed)
-        state.reading_changed.connect(lambda: self.update())
+        self._reader.timeout.connect(lambda: shown.read_ink())
+        changed.connect(self._input_changed)
+        read.connect(lambda: self.update())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._input.pen_is_down:
@@ -54,11 +62,11 @@ class Canvas(Painted):
             self.mouseMoveEvent(event)
         elif event.button() != Qt.MouseButton.LeftButton:
             return
-        elif isinstance(self._input.content, Sketch):
+        elif (
+            isinstance(self._input.content, Sketch) and self.character_at(event.position()) is None
+        ):
             self._press_pen(event.position())
-        elif (hit := self._mark_at(event)) is not None:
-            self._input.select(hit)
-        else:  # a click leaves a picture alone, and only a real stroke takes its place
+        else:  # a click picks a character or leaves a picture alone, and only a real stroke inks
             self._pressed_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -74,8 +82,10 @@ class Canvas(Painted):
             self._input.erase_along(before, self._eraser_at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at = None
-        if self._input.pen_is_down and event.button() == Qt.MouseButton.LeftButton:
+        clicked, self._pressed_at = self._pressed_at, None
+        if clicked is not None and (number := self.character_at(clicked)) is not None:
+            self.pick(number)
+        elif self._input.pen_is_down and event.button() == Qt.MouseButton.LeftButton:
             last = tuple(self._input.sketch.pieces[-1].strokes[0][-1])
             if self._point(event.position()) != last:
                 self.mouseMoveEvent(event)
@@ -89,30 +99,32 @@ class Canvas(Painted):
         self._ink = None
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() == QEvent.Type.StyleChange:
             self._ink = None
 
+    def pick(self, number: int) -> None:
+        self._input.select(number)
+
     def draw(self, painter: QPainter) -> None:
-        self.draw_card(painter)
-        painter.drawPixmap(0, 0, self._painted_ink())
+        ink = self._painted_ink()
+        self.draw_beneath(painter)
+        painter.drawPixmap(0, 0, ink)
         if self._input.is_empty:
             painter.setPen(theme.muted())
-            painter.drawText(self.rect(), CENTRE | Qt.TextFlag.TextWordWrap, self._hint)
-        marks, selected = self._input.writing.marks, self._input.selected
-        if isinstance(self._input.content, Sketch):  # a picture's boxes are painted with it, once
-            self._draw_boxes(painter)
-        if len(marks) > 1 and selected < len(marks):
-            painter.setPen(QPen(theme.accent(), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(self._box(selected), 4, 4)
+            painter.drawText(
+                self.rect().adjusted(8, 0, -8, 0), CENTRE | Qt.TextFlag.TextWordWrap, self.hint
+            )
+
+    def draw_beneath(self, painter: QPainter) -> None:
+        rounded(painter, QRectF(self.rect()), theme.well(), radius=12)
+        if len(self._input.writing.marks) > 1 and self._input.character:
+            rounded(painter, self.box(self._input.selected), theme.tint(), QPen(theme.accent()))
 
     def _draw_boxes(self, painter: QPainter) -> None:
         count = len(self._input.writing.marks)
-        painter.setPen(theme.mix(theme.accent(), theme.paper(), 0.55))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, count < 20)
         for number in range(count if count <= MOST_BOXES else 0):
-            painter.drawRoundedRect(self._box(number), 4, 4)
+            rounded(painter, self.box(number), None, QPen(theme.outline()), 4)
 
     def _press_pen(self, position: QPointF) -> None:
         if not isinstance(self._input.content, Sketch):
@@ -145,19 +157,23 @@ class Canvas(Painted):
         point = self._view.inverted()[0].map(position)
         return point.x(), point.y()
 
-    def _box(self, number: int) -> QRectF:
+    def box(self, number: int) -> QRectF:
         mark = self._input.writing.marks[number]
-        box, room = mark.box, mark.pen_width * self._view.m11() / 2 + 4
+        box, room = mark.box, mark.pen_width * self._view.m11() / 2 + 5
         area = self._view.mapRect(QRectF(box.left, box.top, box.width, box.height))
         return area.adjusted(-room, -room, room, room)
 
-    def _mark_at(self, event: QMouseEvent) -> int | None:
-        x, y = self._point(event.position())
-        room = 6 / self._view.m11()
+    def character_at(self, position: QPointF) -> int | None:
+        """A tap beside a digit's foot may be a decimal point, and one in a symbol may be its dot."""
+        point, is_ink = self._point(position), isinstance(self._input.content, Sketch)
+        if not self._input.reading.characters or (is_ink and not self._input.reads_digits):
+            return None
         for number, mark in enumerate(self._input.writing.marks):
-            left, top, right, bottom = mark.box
-            if left - room <= x <= right + room and top - room <= y <= bottom + room:
-                return number
+            box = self.box(number)
+            if box.contains(position) and not mark.is_dot:
+                is_low = is_ink and position.y() > box.bottom() - box.height() / 4
+                if not is_low or np.hypot(*(mark.points - point).T).min() < PEN_WIDTH / 2:
+                    return number
         return None
 
     def _paint_latest(self, lifted: bool = False) -> None:

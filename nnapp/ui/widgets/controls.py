@@ -4,32 +4,36 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette, QUndoStack
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import (
+    QAction,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QUndoStack,
+)
 from PySide6.QtWidgets import (
-    QApplication,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QFrame,
     QHBoxLayout,
     QLabel,
-    QLayout,
     QMenu,
     QPushButton,
-    QScrollArea,
-    QToolButton,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
 
 from nnapp.ui.widgets import theme
+from nnapp.ui.widgets.icons import icon
+from nnapp.ui.widgets.layout import Part, column, row
 
 W = TypeVar("W", bound=QWidget)
 Handler = Callable[[], object]
-GAP = 8
-STRETCH = None  # in a row or column, an empty space that takes up the slack
-Part = QWidget | QLayout | None
 
 
 def described(widget: W, name: str, tip: str) -> W:
@@ -44,51 +48,65 @@ def plain_tip(text: str) -> str:
 
 
 class Label(QLabel):
-    """Plain text, in a size and colour that keep up with the window's."""
+    """Plain text. `role` is a size of type, and `tone` is muted, accent, wrong, notice or pill."""
 
     def __init__(
-        self,
-        text: str = "",
-        *,
-        scale: float = 1.0,
-        bold: bool = False,
-        wrap: bool = False,
-        colour: Callable[[], QColor] | None = None,
+        self, text: str = "", role: str = "body", tone: str = "", wrap: bool = False
     ) -> None:
         super().__init__(text)
-        self._scale, self._bold, self._colour = scale, bold, colour
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(wrap)
-        self.restyle()
+        self.setProperty("role", role)
+        self.setProperty("tone", tone)
 
-    def set_scale(self, scale: float) -> None:
-        if scale != self._scale:
-            self._scale = scale
-            self.restyle()
 
-    def restyle(self) -> None:
-        if self._bold or self._scale != 1 or self.testAttribute(Qt.WidgetAttribute.WA_SetFont):
-            font = QApplication.font()
-            font.setPointSizeF(font.pointSizeF() * self._scale)
-            font.setBold(self._bold)
-            self.setFont(font)
-        if self._colour:
-            palette = QPalette()
-            for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text):
-                palette.setColor(role, self._colour())
-            self.setPalette(palette)
+class Line(Label):
+    """One line that asks for no width, and ends in … if it is given too little."""
+
+    def __init__(self, text: str = "", role: str = "caption", tone: str = "muted") -> None:
+        super().__init__(text, role, tone)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Change the properties that the style sheet goes by."""
+    if any(widget.property(name) != value for name, value in properties.items()):
+        for name, value in properties.items():
+            widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
 
 
 def note(text: str = "") -> Label:
-    return Label(text, wrap=True, colour=theme.muted)
+    return Label(text, "caption", "muted", wrap=True)
 
 
-def heading(text: str) -> Label:
-    return Label(text, bold=True)
+def caption(text: str = "") -> Label:
+    return Label(text, "caption", "muted")
+
+
+def heading(text: str = "") -> Label:
+    return Label(text, "title")
 
 
 def warning() -> Label:
-    return Label(wrap=True, colour=lambda: theme.signed(-1))
+    return Label("", "caption", "wrong", wrap=True)
+
+
+def titled(title: str | Label, remark: str | Line = "") -> QHBoxLayout:
+    """A card's title, and a few muted words beside it."""
+    beside = Line(remark) if isinstance(remark, str) else remark
+    return row(heading(title) if isinstance(title, str) else title, beside, grow=beside)
+
+
+def captioned(text: str | Label, part: Part) -> QVBoxLayout:
+    return column(caption(text) if isinstance(text, str) else text, part, gap=2)
 
 
 def say(label: QLabel, text: str) -> None:
@@ -97,46 +115,109 @@ def say(label: QLabel, text: str) -> None:
     label.setVisible(bool(text))
 
 
-def button(text: str, tip: str, pressed: Handler | None = None, name: str = "") -> QPushButton:
-    made = described(QPushButton(text), text, tip)
-    made.setObjectName(name)
-    if pressed:
-        made.clicked.connect(lambda: pressed())
-    return made
+class Button(QPushButton):
+    """`kind` is its look in the style sheet. One with only an icon is still named by its text."""
+
+    def __init__(
+        self, text: str, tip: str, pressed: Handler | None = None, kind: str = "", icon: str = "",
+        name: str = "",
+    ) -> None:  # fmt: skip
+        is_bare = kind in ("play", "round", "small")
+        super().__init__("" if is_bare else " " * bool(icon) + text.replace("&", "&&"))
+        self._icon, self._kind = icon, kind
+        described(self, text, tip).setObjectName(name)
+        self.setProperty("kind", kind)
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the ring shows where the keyboard is
+        self._colour_icon()
+        if pressed:
+            self.clicked.connect(lambda: pressed())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._colour_icon()
+        super().changeEvent(event)
+
+    def _colour_icon(self) -> None:
+        if self._icon:
+            tokens = {
+                "primary": "on_accent",
+                "play": "on_accent",
+                "link": "accent",
+                "small": "accent",
+            }
+            side = theme.px({"play": 32, "small": 14}.get(self._kind, 18))
+            self.setIcon(icon(self._icon, tokens.get(self._kind, "text")))
+            self.setIconSize(QSize(side, side))
 
 
-def undo_button(history: QUndoStack, tip: str) -> QPushButton:
-    made = button("Undo", tip, history.undo)
+def undo_button(history: QUndoStack, tip: str) -> Button:
+    made = Button("Undo", tip, history.undo, icon="undo")
     made.setEnabled(history.canUndo())
     history.canUndoChanged.connect(made.setEnabled)
     return made
 
 
-def redo_button(history: QUndoStack) -> QPushButton:
-    made = button("Redo", "Bring back what you undid.", history.redo)
+def redo_button(history: QUndoStack) -> Button:
+    made = Button("Redo", "Bring back what you undid.", history.redo, "round", "redo")
     made.setEnabled(history.canRedo())
     history.canRedoChanged.connect(made.setEnabled)
     return made
 
 
-def primary(made: QPushButton) -> QPushButton:
-    """Mark the one obvious thing to do."""
-    made.setDefault(True)
-    made.setAutoDefault(True)
-    if QApplication.style().name() == "fusion":  # the others colour a default button themselves
-        palette = QPalette()
-        for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
-            palette.setColor(group, QPalette.ColorRole.Button, QColor("#1558ad"))
-            palette.setColor(group, QPalette.ColorRole.ButtonText, QColor("white"))
-        made.setPalette(palette)
-    return made
+class Switch(QCheckBox):
+    def __init__(self, text: str, tip: str, changed: Handler, checked: bool = False) -> None:
+        super().__init__(text)
+        described(self, text, tip).setChecked(checked)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.toggled.connect(lambda: changed())
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(48) + self.fontMetrics().horizontalAdvance(self.text()), theme.px(26))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        height, on = theme.px(20), self.isChecked()
+        track = QRectF(2, (self.height() - height) / 2, theme.px(36), height)
+        knob = QPointF(track.right() - height / 2 if on else 2 + height / 2, track.center().y())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.5)
+            painter.setPen(QPen(theme.ink(), 2) if self.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(theme.accent() if on else theme.outline())
+            painter.drawRoundedRect(track, height / 2, height / 2)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.paper())
+            painter.drawEllipse(knob, height / 2 - 3, height / 2 - 3)
+            painter.setPen(theme.ink())
+            area = self.rect().adjusted(theme.px(46), 0, 0, 0)
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, self.text())
 
 
-def check_box(text: str, tip: str, changed: Handler, checked: bool = False) -> QCheckBox:
-    box = described(QCheckBox(text), text, tip)
-    box.setChecked(checked)
-    box.toggled.connect(lambda: changed())
-    return box
+class Views(QStackedWidget):
+    """Pages, of which `bar` chooses one. The owner places the bar."""
+
+    def __init__(self, name: str, pages: Mapping[str, tuple[QWidget, str]]) -> None:
+        super().__init__()
+        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.bar.setAccessibleName(name)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for title, (page, tip) in pages.items():
+            self.addWidget(page)
+            self.bar.setTabToolTip(self.bar.addTab(title), tip)
+        self.bar.currentChanged.connect(self.setCurrentIndex)
+        self.currentChanged.connect(self.bar.setCurrentIndex)
 
 
 def combo(
@@ -144,6 +225,7 @@ def combo(
 ) -> QComboBox:
     """`items` are values, or map each value to its words. Read it by `currentData`, never by text."""
     box = described(QComboBox(), name, tip)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     for value, text in items.items() if isinstance(items, Mapping) else ((i, i) for i in items):
         box.addItem(text, value)
     if chosen:
@@ -157,7 +239,7 @@ def choose(box: QComboBox, value: object) -> None:
 
 def refill(box: QComboBox, items: Mapping[Any, str]) -> None:
     """Quietly, and only if they differ."""
-    if [*items.values()] != [*map(box.itemText, range(box.count()))]:
+    if [*items.items()] != [(box.itemData(n), box.itemText(n)) for n in range(box.count())]:
         with QSignalBlocker(box):
             box.clear()
             for value, text in items.items():
@@ -181,83 +263,3 @@ def action(
     elif keys is not None:
         made.setShortcuts(keys)
     return made
-
-
-def row(*parts: Part, grow: Part = None, margin: int = 0) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, parts, grow, margin)
-    return layout
-
-
-def column(*parts: Part, grow: Part = None, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, parts, grow, margin)
-    return layout
-
-
-def _fill(layout: QBoxLayout, parts: Iterable[Part], grow: Part, margin: int) -> None:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(GAP)
-    for part in parts:
-        if part is None:
-            layout.addStretch(1)
-        elif isinstance(part, QWidget):
-            layout.addWidget(part, int(part is grow))
-        else:
-            layout.addLayout(part, int(part is grow))
-
-
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-class Panel(QScrollArea):
-    """A side column that scrolls when large text or a small window leaves too little room."""
-
-    def __init__(self, layout: QLayout, letters_wide: int = 0) -> None:
-        super().__init__()
-        self._letters, self._asked_for = letters_wide, 0
-        self._content = holder(layout)
-        self.setWidget(self._content)
-        self._content.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and self._asked_for != self._least_width():
-            self._asked_for = self._least_width()  # asking every time would repaint the whole tab
-            self.updateGeometry()
-        return super().viewportEvent(event)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(self._least_width(), 100)
-
-    def sizeHint(self) -> QSize:
-        wanted = self.fontMetrics().horizontalAdvance("0") * self._letters
-        return QSize(max(wanted, self._least_width()), 100)
-
-    def _least_width(self) -> int:
-        return self._content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
-
-
-class Fold(QWidget):
-    """A heading that opens to show more."""
-
-    def __init__(self, title: str, tip: str, layout: QLayout) -> None:
-        super().__init__()
-        self.toggle, self._content = described(QToolButton(), title, tip), holder(layout)
-        self.toggle.setText(title)
-        self.toggle.setCheckable(True)
-        self.toggle.setAutoRaise(True)
-        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toggle.toggled.connect(self._show)
-        self.setLayout(column(self.toggle, self._content))
-        self._show(False)
-
-    def _show(self, opened: bool) -> None:
-        self.toggle.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
-        self._content.setVisible(opened)

@@ -77,9 +77,11 @@ def show_shortcuts(parent: QWidget, actions: list[QAction]) -> None:
         if not choice.shortcut().isEmpty()
     ]
     rows += [
-        ("0 to 9, N", "Name the drawing, or relabel the selected ones"),
-        ("Arrows", "Move through neurons, galleries and the confusion matrix"),
-        ("F2, Delete", "Rename or delete the selected run"),
+        ("Escape", "Clear the canvas, and then leave Presentation"),
+        ("0 to 9, N", "Correct the selected character, or relabel the selected drawings"),
+        ("Arrows", "Move among characters, neurons and images, or move the curve's playhead"),
+        ("Enter", "Correct the selected character, or add the drawing on the pad"),
+        ("F2, Space, Delete", "Rename, hide or delete the selected run"),
     ]
     table = "".join(
         f"<tr><td><b>{keys}</b>&emsp;</td><td>{escape(what)}</td></tr>" for keys, what in rows

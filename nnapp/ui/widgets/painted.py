@@ -1,22 +1,47 @@
-"""Small widgets that draw themselves: an image, ten bars, a function's curve."""
+"""Small widgets that draw themselves: an image, and a function's curve."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nnapp.handwriting.reading import Character
 from nnapp.network.activations import activate
 from nnapp.network.arrays import Floats
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import described
 from nnapp.ui.widgets.view import guarded
 
-MOST_BARS = 10
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1),
 }  # fmt: skip
+
+
+def rounded(
+    painter: QPainter, area: QRectF, fill: QColor | None, pen: QPen | None = None, radius: float = 8
+) -> None:
+    painter.setPen(pen or Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def write(
+    painter: QPainter, area: QRectF, text: str, role: str = "caption", token: str = "text",
+    alignment: Qt.AlignmentFlag = CENTRE,
+) -> None:  # fmt: skip
+    """One line, which ends in … if it is too long."""
+    painter.setFont(theme.font(role))
+    painter.setPen(theme.colour(token))
+    fitted = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(area.width()) + 1
+    )
+    painter.drawText(area, alignment | Qt.TextFlag.TextDontClip, fitted)
+
+
+def width_of(text: str, role: str = "caption") -> int:
+    return QFontMetrics(theme.font(role)).horizontalAdvance(text) + 1
 
 
 class Painted(QWidget):
@@ -26,6 +51,7 @@ class Painted(QWidget):
         super().__init__()
         self._lines = lines
         described(self, name, tip)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting its card
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
@@ -42,13 +68,16 @@ class Painted(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with guarded(), QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.paper())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter)
-
-    def draw_card(self, painter: QPainter, area: QRectF | None = None) -> None:
-        painter.setPen(theme.accent() if self.hasFocus() else theme.faint())
-        painter.setBrush(theme.paper())
-        painter.drawRoundedRect((area or QRectF(self.rect())).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            if self.hasFocus() and self.window().testAttribute(
+                Qt.WidgetAttribute.WA_KeyboardFocusChange
+            ):
+                painter.setOpacity(1)
+                rounded(
+                    painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), None, QPen(theme.ink(), 2)
+                )
 
     def square(self) -> QRectF:
         side = min(self.width(), self.height())
@@ -78,54 +107,8 @@ class ImageView(Painted):
 
     def draw(self, painter: QPainter) -> None:
         area = self.square()
-        painter.fillRect(area, theme.paper())
-        painter.drawImage(area, self.image)
-        painter.setPen(theme.faint())
-        painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
-
-
-class Bars(Painted):
-    """The outputs or, of many, the ten strongest."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "The outputs", "How strongly each output neuron fires, from 0 to 1.", (10, 10)
-        )
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        self.rows: list[tuple[str, float | None, bool]] = []  # name, output, is the answer
-
-    def show_outputs(self, classes: tuple[str, ...], character: Character | None) -> None:
-        shown = range(len(classes))
-        if character:
-            strongest = sorted(shown, key=lambda n: -character.outputs[n])[:MOST_BARS]
-            outputs, answer = character.outputs.tolist(), character.digit
-            self.rows = [(classes[n], outputs[n], n == answer) for n in sorted(strongest)]
-        else:
-            self.rows = [(name, None, False) for name in classes[:MOST_BARS]]
-        self.update()
-
-    def draw(self, painter: QPainter) -> None:
-        metrics, line = self.fontMetrics(), self.line
-        pitch = min(self.height() / (len(self.rows) or 1), 3 * line)
-        widest = max((metrics.horizontalAdvance(name) for name, _, _ in self.rows), default=0)
-        left = min(widest + 2, self.width() // 3) + 0.6 * line
-        thickness, length = min(0.62 * pitch, 1.3 * line), self.width() - left - 2.7 * line
-        ink, muted, faint, accent = theme.ink(), theme.muted(), theme.faint(), theme.accent()
-        for place, (name, value, chosen) in enumerate(self.rows):
-            top = place * pitch
-            track = QRectF(left, top + (pitch - thickness) / 2, length, thickness)
-            painter.setPen(ink if chosen else muted)
-            name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(left - 0.5 * line))
-            painter.drawText(QRectF(0, top, left, pitch), Qt.AlignmentFlag.AlignVCenter, name)
-            if value is not None:
-                painter.drawText(
-                    QRectF(track.right(), top, 2.7 * line, pitch), CENTRE, f"{value:.2f}"
-                )
-            painter.setPen(Qt.PenStyle.NoPen)
-            for colour, share in ((faint, 1), (accent if chosen else muted, value or 0)):
-                track.setWidth(length * share)
-                painter.setBrush(colour)
-                painter.drawRoundedRect(track, 3, 3)
+        rounded(painter, area, theme.well())
+        painter.drawImage(area.adjusted(3, 3, -3, -3), self.image)
 
 
 class Curve(Painted):
@@ -145,7 +128,8 @@ class Curve(Painted):
         self.update()
 
     def draw(self, painter: QPainter) -> None:
-        self.draw_card(painter)
+        rounded(painter, QRectF(self.rect()), theme.well())
+        painter.setFont(theme.font("caption"))
         if not self._functions:
             return
         reach = max(6.0, float(np.ceil(np.abs(self._sums).max(initial=0) * 1.1)))
@@ -158,7 +142,7 @@ class Curve(Painted):
             up = (y - low) / (high - low) * area.height()
             return QPointF(area.center().x() + x / reach * area.width() / 2, area.bottom() - up)
 
-        painter.setPen(theme.faint())
+        painter.setPen(theme.outline())
         painter.drawLine(at(-reach, 0), at(reach, 0))
         painter.drawLine(at(0, low), at(0, high))
         painter.setPen(theme.muted())

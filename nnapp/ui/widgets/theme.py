@@ -1,48 +1,73 @@
-"""The app's few colours, chosen to suit the system's light or dark palette."""
+"""The design tokens: every colour and size of type that the window uses."""
+
+from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QImage
 
 from nnapp.network.arrays import Floats
 
-_RUN_COLOURS = ("#2f7ed8", "#e8772e", "#1fa187", "#cc5fa8", "#c9a100", "#8a6fdf", "#45b4d6",
-                "#d64550", "#7c9a2d", "#8b8f98")  # fmt: skip
-RUN_COLOURS = 3 * len(_RUN_COLOURS)  # each has three shades
+# Light, then dark. Text colours reach 4.5:1 on the ground, cards, wells and tints.
+COLOURS = {
+    "ground": ("#F2F5F3", "#0E1412"),
+    "card": ("#FFFFFF", "#18211E"),
+    "well": ("#EEF2F0", "#232E2A"),
+    "hairline": ("#DCE3DF", "#313E39"),  # never text
+    "outline": ("#84918B", "#71807A"),  # never text
+    "text": ("#15211D", "#EDF3F0"),
+    "muted": ("#56645E", "#A3B2AB"),
+    "accent": ("#08755A", "#4FDDAE"),
+    "on_accent": ("#FFFFFF", "#06231A"),
+    "tint": ("#DFF3EB", "#173B30"),
+    "wrong": ("#BC1F55", "#FF8AAE"),
+    "wrong_tint": ("#FDE9EF", "#42202C"),
+    "positive": ("#1D68C8", "#74AEFF"),
+    "negative": ("#EE8422", "#FFA555"),  # never text
+}
+# Size in pixels, and weight.
+TYPE = {
+    "caption": (14, 400), "body": (15, 400), "control": (15, 500), "strong": (15, 600),
+    "navigation": (16, 500), "title": (17, 600), "question": (22, 700), "score": (32, 700),
+    "accuracy": (56, 700),
+}  # fmt: skip
+FAMILY = "Inter"  # if it is installed, and otherwise the system's own
+DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 
 
-def is_dark() -> bool:
-    return paper().lightness() < 128
+@dataclass
+class Look:
+    dark: bool = False
+    scale: float = 1.0
 
 
-def paper() -> QColor:
-    return QApplication.palette().color(QPalette.ColorRole.Base)
+look = Look()  # changed only by style.apply
 
 
-def ink() -> QColor:
-    return mix(QApplication.palette().color(QPalette.ColorRole.Text), paper(), 0.1)
+def colour(token: str) -> QColor:
+    return QColor(_parsed(COLOURS[token][look.dark]))
 
 
-def muted() -> QColor:
-    return mix(ink(), paper(), 0.35)
+paper, well, faint, outline, ink, muted, accent, tint = (
+    partial(colour, token)
+    for token in ("card", "well", "hairline", "outline", "text", "muted", "accent", "tint")
+)
 
 
-def faint() -> QColor:
-    return mix(ink(), paper(), 0.86)
+def px(size: float) -> int:
+    """A length that grows with the text."""
+    return round(size * look.scale)
 
 
-def accent() -> QColor:
-    return QColor("#5aa2f0" if is_dark() else "#1f6fd0")
+def font(role: str = "body") -> QFont:
+    size, weight = TYPE[role]
+    return QFont(_font(px(size), weight))
 
 
 def signed(value: float) -> QColor:
     """Blue for positive and orange for negative: a pair that colour-blind eyes tell apart."""
-    return accent() if value >= 0 else QColor("#f0954a" if is_dark() else "#d9640a")
-
-
-def run_colour(number: int) -> QColor:
-    colour = QColor(_RUN_COLOURS[number % len(_RUN_COLOURS)])
-    return mix(colour, ink(), 0.3 * (number // len(_RUN_COLOURS) % 3))
+    return colour("positive" if value >= 0 else "negative")
 
 
 def mix(start: QColor, end: QColor, share: float) -> QColor:
@@ -52,20 +77,48 @@ def mix(start: QColor, end: QColor, share: float) -> QColor:
 
 
 def ink_image(levels: Floats) -> QImage:
-    """0 is paper and 1 is ink."""
-    return _tinted(levels, paper(), ink(), ink())
+    """0 is clear and 1 is ink."""
+    pixels = np.empty((*levels.shape, 4), np.uint8)
+    pixels[..., :3], pixels[..., 3] = (
+        (ink().red(), ink().green(), ink().blue()),
+        levels.clip(0, 1) * 255,
+    )
+    return _image(pixels)
 
 
 def signed_image(values: Floats, full: float | None = None, zero: QColor | None = None) -> QImage:
-    """Values of size `full` get the full colour. By default those are the very largest."""
-    full = full or float(np.abs(values).max()) * 0.8 or 1.0
-    return _tinted(values / full, zero or paper(), signed(1), signed(-1))
+    """Values of size `full` get the full colour. By default those are the very largest. NaN is clear."""
+    known = np.nan_to_num(values)
+    full = full or float(np.abs(known).max()) * 0.8 or 1.0
+    shades = _shades(*(c.rgb() for c in (signed(-1), zero or paper(), signed(1))))
+    pixels = shades[((known / full).clip(-1, 1) * 127 + 127.5).astype(np.uint8)]
+    pixels[np.isnan(values)] = 0
+    return _image(pixels)
 
 
-def _tinted(values: Floats, zero: QColor, positive: QColor, negative: QColor) -> QImage:
-    base, up, down = (np.array([c.red(), c.green(), c.blue()]) for c in (zero, positive, negative))
-    amount = np.nan_to_num(values).clip(-1, 1)[..., None]
-    rgb = (base + np.abs(amount) * (np.where(amount > 0, up, down) - base)).astype(np.uint8)
-    rgb[np.isnan(values)] = paper().red(), paper().green(), paper().blue()  # a gap
-    height, width = values.shape
-    return QImage(rgb.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+@cache
+def _shades(*stops: int) -> np.typing.NDArray[np.uint8]:
+    channels = np.array([QColor(stop).getRgb() for stop in stops]).T
+    return np.column_stack([np.interp(range(255), (0, 127, 254), c) for c in channels]).astype(
+        np.uint8
+    )
+
+
+def _image(pixels: np.typing.NDArray[np.uint8]) -> QImage:
+    height, width, _ = pixels.shape
+    return QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
+
+
+@cache
+def _parsed(name: str) -> QColor:
+    return QColor(name)
+
+
+@cache
+def _font(size: int, weight: int) -> QFont:
+    made = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    if QFontDatabase.hasFamily(FAMILY):
+        made.setFamily(FAMILY)
+    made.setPixelSize(size)
+    made.setWeight(QFont.Weight(weight))
+    return made

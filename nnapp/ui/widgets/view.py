@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from nnapp.ui.widgets.controls import column
+from nnapp.ui.widgets.layout import column
 
 
 @contextmanager
@@ -56,7 +56,7 @@ class View(QWidget):
             self.catch_up()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):
             self.invalidate()
 
 

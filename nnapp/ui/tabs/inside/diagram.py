@@ -78,7 +78,7 @@ class Diagram(Painted):
 
     def __init__(self) -> None:
         tip = "Click a neuron, or use the arrow keys, with Shift to change layer."
-        super().__init__("Network diagram", tip, (18, 14))
+        super().__init__("Network diagram", tip, (14, 12))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.scene: Scene | None = None
@@ -154,7 +154,7 @@ class Diagram(Painted):
             self.picked.emit(Neuron(layer, (number + move[0] + move[1] * columns) % grid.count))
 
     def draw(self, painter: QPainter) -> None:
-        self.draw_card(painter)
+        painter.setFont(theme.font("caption"))
         scene, grids, line = self.scene, self.grids(), self.line
         if scene is None:
             return
@@ -211,12 +211,12 @@ class Diagram(Painted):
             cells = np.full(grid.rows * grid.columns, np.nan, np.float32)
             cells[grid.cells] = scene.values[layer]
             painter.drawImage(
-                area, theme.signed_image(cells.reshape(-1, grid.columns), 1, theme.faint())
+                area, theme.signed_image(cells.reshape(-1, grid.columns), 1, theme.well())
             )
             return
         spare = grid.rows * grid.columns - grid.count
         values = np.pad(scene.values[layer], (0, spare)).reshape(-1, grid.columns)
-        painter.drawImage(area, theme.signed_image(values, 1, theme.faint()))
+        painter.drawImage(area, theme.signed_image(values, 1, theme.well()))
         pitch, paper = grid.pitch, theme.paper()
         painter.fillRect(QRectF(area.right() - spare * pitch, area.bottom() - pitch,
                                 spare * pitch + 1, pitch + 1), paper)  # fmt: skip

@@ -20,15 +20,8 @@ from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.inside.accuracy import AccuracyChange
 from nnapp.ui.tabs.inside.diagram import mosaic
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import (
-    STRETCH,
-    Label,
-    button,
-    check_box,
-    column,
-    described,
-    row,
-)
+from nnapp.ui.widgets.controls import Button, Label, Switch, caption, described
+from nnapp.ui.widgets.layout import STRETCH, column, row
 from nnapp.ui.widgets.painted import CENTRE, Curve, ImageView
 
 
@@ -39,16 +32,20 @@ class NeuronPanel(QWidget):
         super().__init__()
         self.experiments = Experiments(state.network.model.network)
         self._neuron = Neuron(0, 0)
-        self.title, self.sums, self.curve = Label(bold=True, wrap=True), Label(wrap=True), Curve()
-        self.weights = ImageView(
-            "Weights", "Blue inputs excite this neuron; orange ones calm it.", 7
+        self.title, self.sums, self.curve = (
+            Label(role="strong", wrap=True),
+            Label(wrap=True),
+            Curve(),
         )
-        self.products = ImageView("Weights times input", "What each input adds to the sum.", 7)
+        self.weights = ImageView(
+            "Weights", "Blue inputs excite this neuron; orange ones calm it.", 5
+        )
+        self.products = ImageView("Weights times input", "What each input adds to the sum.", 5)
         pictures = row()
-        for view, caption in ((self.weights, "Weights"), (self.products, "Weights × input")):
+        for view, words in ((self.weights, "Weights"), (self.products, "Weights × input")):
             pair = column(view.fill_width())
             pair.setSpacing(2)
-            pair.addWidget(Label(caption, colour=theme.muted), alignment=CENTRE)
+            pair.addWidget(caption(words), alignment=CENTRE)
             pictures.addLayout(pair)
         self.bias = described(
             QDoubleSpinBox(), "Bias", "Try another bias for this neuron, on a copy."
@@ -56,15 +53,15 @@ class NeuronPanel(QWidget):
         self.bias.setRange(-1e6, 1e6)
         self.bias.setSingleStep(0.5)
         self.bias.valueChanged.connect(self._bias_changed)
-        self.switch = check_box(
+        self.switch = Switch(
             "Off", "See what the network does without this neuron.", self._switched
         )
-        self.restore = button("Restore all", "Undo every experiment.", self._restore)
+        self.restore = Button("Restore all", "Undo every experiment.", self._restore)
         self.accuracy = AccuracyChange(state)
         controls = row(Label("Bias"), self.bias, self.switch, STRETCH)
         self.setLayout(column(self.title, pictures, self.sums, self.curve, controls,
                               row(self.restore, STRETCH), self.accuracy, STRETCH, grow=self.curve,
-                              margin=8))  # fmt: skip
+                              gap=6))  # fmt: skip
 
     def begin(self, network: Network) -> None:
         """Drop any experiments, if this is another network."""

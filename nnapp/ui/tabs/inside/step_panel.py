@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
 
 from nnapp.explain.explaining import Explainer, Place, places
 from nnapp.explain.inspecting import error_links, gradient_links, strongest_links
@@ -16,21 +15,19 @@ from nnapp.training.settings import SPECS
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.inside.accuracy import AccuracyChange
 from nnapp.ui.tabs.inside.diagram import Scene, glow
-from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
-    STRETCH,
+    Button,
     Label,
-    button,
-    check_box,
-    column,
+    Switch,
+    caption,
+    captioned,
     combo,
     described,
     narrow,
     note,
-    primary,
-    row,
     say,
 )
+from nnapp.ui.widgets.layout import GAP, STRETCH, column, row, shared
 
 LINKS = 50
 
@@ -60,33 +57,41 @@ class StepPanel(QWidget):
         self.rate.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.rate.setValue(0.5)
         self.rate.valueChanged.connect(lambda: emit())
-        self.theta = check_box(
-            "Θ notation", "Fold each layer's biases into one matrix, Theta.", emit
+        self.theta = Switch("Θ notation", "Fold each layer's biases into one matrix, Theta.", emit)
+        narrow(self.label, 4)
+        self.rate.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.rate.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        options = shared(
+            row(
+                captioned("Answer", self.label),
+                captioned("Cost", self.cost),
+                captioned("Rate", self.rate),
+                gap=4,
+            ),
+            3,
+            5,
+            3,
         )
-        options = QFormLayout()
-        options.setVerticalSpacing(4)
-        options.addRow(self.source)
-        options.addRow("Right answer", row(self.label, self.theta, STRETCH))
-        options.addRow("Cost", self.cost)
-        options.addRow("Learning rate", self.rate)
 
-        self.back = button("Back", "Go back one part of the step.", lambda: self._turn(-1))
-        self.next = primary(button("Next", "Go on to the next part.", lambda: self._turn(1)))
+        self.back = Button("Back", "Go back one part of the step.", lambda: self._turn(-1))
+        self.next = Button("Next", "Go on to the next part.", lambda: self._turn(1), kind="primary")
         self._count, self.title, self.meaning = (
-            Label(colour=theme.muted),
-            Label(bold=True, wrap=True),
+            caption(),
+            Label(role="strong", wrap=True),
             note(),
         )
-        self.equation = Label(wrap=True, colour=theme.accent)
-        self.numbers = Label(wrap=True)
+        self.equation = Label(role="question", tone="accent", wrap=True)
+        self.numbers = Label(role="navigation", wrap=True)
         for label in (self.equation, self.numbers):
             label.setTextFormat(Qt.TextFormat.RichText)
         self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.take = button(
+        self.take = Button(
             "Take the step", "Change the weights; press again to repeat.", self._take
         )
-        self.restore = button("Restore all", "Put every weight back as it was.", self._restore)
-        self.check = button("Check this gradient", "Nudge the selected weight, and measure the "
+        self.restore = Button(
+            "Restore all", "Put every weight back as it was.", self._restore, "round", "undo"
+        )
+        self.check = Button("Check", "Nudge the selected weight, and measure the "
                             "slope of the cost.", self._check)  # fmt: skip
         self.outcome, self.checked, self.accuracy = (
             Label(wrap=True),
@@ -94,20 +99,13 @@ class StepPanel(QWidget):
             AccuracyChange(state),
         )
         layout = column(
-            options, row(self.back, self._count, self.next, grow=self._count),
-            self.title, self.equation, self.numbers, self.meaning, STRETCH,
-            self.checked, self.outcome, self.accuracy, self.check, row(self.take, self.restore), margin=8,
+            row(self.back, self._count, self.next, grow=self._count),
+            self.title, self.meaning, self.equation, self.numbers, self.theta, STRETCH,
+            self.checked, self.outcome, self.accuracy,
+            row(self.take, self.check, self.restore, gap=4), options, self.source,
         )  # fmt: skip
-        layout.setSpacing(5)
+        layout.setSpacing(GAP)
         self.setLayout(layout)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a large screen the equations grow, for the back of the room."""
-        room = min(self.width() / 19, self.height() / 34) / self.fontMetrics().height()
-        zoom = max(int(room * 4) / 4, 1)
-        sizes = {self.title: 1, self.equation: 1.45, self.numbers: 1.15, self.meaning: 1}
-        for label, scale in sizes.items():
-            label.set_scale(scale * zoom)
 
     @property
     def steps_network_in_use(self) -> bool:

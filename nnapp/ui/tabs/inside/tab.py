@@ -1,7 +1,6 @@
 """Look inside the network in use, or follow one step of learning."""
 
 from PySide6.QtCore import QEvent, QSignalBlocker
-from PySide6.QtWidgets import QTabWidget
 
 from nnapp.explain.inspecting import pixel_evidence, strongest_links
 from nnapp.explain.stepping import half_trained
@@ -18,23 +17,22 @@ from nnapp.ui.tabs.inside.step_panel import StepPanel
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.canvas import Canvas
 from nnapp.ui.widgets.controls import (
-    GAP,
-    STRETCH,
+    Button,
     Label,
-    Panel,
-    button,
+    Line,
+    Views,
+    caption,
     choose,
-    column,
     combo,
     heading,
-    holder,
     narrow,
     note,
     refill,
-    row,
+    say,
 )
 from nnapp.ui.widgets.gallery import Gallery
-from nnapp.ui.widgets.painted import CENTRE, ImageView
+from nnapp.ui.widgets.layout import GAP, WIDE_GAP, Card, Panel, column, holder, page, row, shared
+from nnapp.ui.widgets.painted import ImageView
 from nnapp.ui.widgets.view import View
 
 LINKS = 96
@@ -49,41 +47,46 @@ class InsideTab(View):
         self._half_trained: Network | None = None
         self._in_gallery: Network | None = None
         self._offered: object = None
-        self.canvas = Canvas(
-            state, "Draw here, and watch.\nA test digit stands in\nuntil you do.", 9
+        hint = "Draw here, and watch. A test digit stands in until you do."
+        self.canvas = Canvas(state.input, state.input_changed, state.reading_changed, hint, 6)
+        self.answer = Line(role="score", tone="accent")
+        clear = Button("Clear", "Empty the canvas. Key: Escape.", state.input.clear, "round", "bin")
+        drawing = Card(
+            column(
+                heading("Your drawing"),
+                self.canvas,
+                row(state.folding(caption("It reads")), self.answer, clear, grow=self.answer),
+                grow=self.canvas,
+            )
         )
-        self.answer = Label(scale=2, bold=True, colour=theme.accent)
-        self.answer.setAlignment(CENTRE)
-        self.answer.setMinimumWidth(1)  # a long name is no reason to widen the column
-        tip = "More ink on a blue pixel speaks for this digit, and on an orange one against it."
-        self.evidence = ImageView("Evidence", tip, 9).fill_width()
-        self.digit = combo("Evidence for", "The digit that the heat map is about.",
-                           [], self.hurry)  # fmt: skip
-        narrow(self.digit, 9)
-        left = column(
-            self.canvas, button("Clear", "Empty the canvas.", state.input.clear), self.answer,
-            row(heading("For and against"), STRETCH), self.digit, self.evidence,
-        )  # fmt: skip
-        left.setSpacing(4)
-        left.setStretch(0, 1)
-
-        self.diagram, self.step_panel = Diagram(), StepPanel(state)
-        self.neuron_panel = NeuronPanel(state)
+        tip = "More ink on a blue pixel speaks for this answer, and on an orange one against it."
+        self.evidence = ImageView("Evidence", tip, 4)
+        self.digit = narrow(
+            combo("Evidence for", "The answer that the heat map is about.", [], self.hurry), 9
+        )
+        evidence = Card(
+            column(heading("For and against"), self.digit, self.evidence, grow=self.evidence)
+        )
+        self.diagram, self.step_panel, self.neuron_panel = (
+            Diagram(),
+            StepPanel(state),
+            NeuronPanel(state),
+        )
         self.gallery = Gallery(
             "First-layer weights", "Each neuron's weights; click to select it.", 56
         )
-        self.modes = QTabWidget(documentMode=True)
-        self.modes.addTab(Panel(column(self.neuron_panel), 36), "Neuron")
-        about = note("The pattern that each first-layer neuron looks for.")
-        self.modes.addTab(
-            holder(column(about, self.gallery, grow=self.gallery, margin=GAP)), "Weights"
-        )
-        self.modes.addTab(Panel(column(self.step_panel), 36), "Learning step")
-        layout = row(left, self.diagram, self.modes, margin=GAP + 4)
-        for place, share in enumerate((3, 11, 5)):
-            layout.setStretch(place, share)
-        self.setLayout(layout)
-
+        about = note("The pattern that each first-layer neuron or filter looks for.")
+        weights = holder(column(about, self.gallery, grow=self.gallery))
+        self.modes = Views("What to look at", {
+            "Neuron": (Panel(column(self.neuron_panel), 290), "One neuron in close-up."),
+            "Weights": (weights, "The first layer's patterns."),
+            "Learning step": (Panel(column(self.step_panel), 290), "One step of learning, part by part."),
+        })  # fmt: skip
+        self.notice = Label(role="caption", tone="notice", wrap=True)
+        left = shared(column(drawing, state.folding(evidence), gap=WIDE_GAP), 1, 1)
+        middle = Card(column(self.notice, self.diagram, grow=self.diagram), (GAP, GAP))
+        right = Card(column(self.modes.bar, self.modes, grow=self.modes), (WIDE_GAP, WIDE_GAP))
+        self.setLayout(shared(page(row(left, middle, right)), 4, 11, 6))
         self._preparing = state.workers.job()
         self.diagram.picked.connect(self._pick)
         self.gallery.chosen.connect(self._pick_row)
@@ -95,6 +98,7 @@ class InsideTab(View):
 
     def refresh(self) -> None:
         network, stepping = self._state.network.model.network, self.modes.currentIndex() == STEP
+        in_use = network
         refill(self.digit, {None: "the answer"} | dict(enumerate(network.classes)))
         self._offer_label(network.classes)
         self.step_panel.source.setVisible(network.for_digits)
@@ -117,6 +121,12 @@ class InsideTab(View):
         else:
             self._show_living(Trace(network, image))
         self.answer.setText(seen.name)
+        other = (
+            "a half-trained 784-15-10 network"
+            if stepping and self.step_panel.stepper.original is not in_use
+            else "a changed copy"
+        )
+        say(self.notice, f"Showing {other}, and not the network in use." * (network is not in_use))
         chosen = self.digit.currentData()
         digit = int(seen.outputs.argmax()) if chosen is None else chosen
         # Bare paper is paler, so that the drawing shows through.
@@ -153,9 +163,10 @@ class InsideTab(View):
         seen = character or _stand_in(self._state.network.model.network)
         refill(self.step_panel.label, dict(enumerate(classes)))
         strokes = character.mark.strokes if character and character.mark else ()
+        library = self._state.drawings.read_by(self._state.network.model.network)
         named = (
-            self._state.drawings.find(strokes)
-            if strokes and not self._state.input.pen_is_down
+            library.find(strokes)
+            if library and strokes and not self._state.input.pen_is_down
             else None
         )
         given = content.label if isinstance(content, ReadyPixels) else named and named.label

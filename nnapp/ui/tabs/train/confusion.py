@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 from nnapp.network.arrays import Integers
 from nnapp.network.network import DIGITS
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
-
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+from nnapp.ui.widgets.painted import ARROWS, CENTRE, RIGHT, Painted
 
 
 class Confusion(Painted):
@@ -76,7 +74,7 @@ class Confusion(Painted):
         whole = first.united(self.area(count - 1, count - 1))
         shares = self.counts.diagonal() / np.maximum(self.counts.sum(axis=1), 1)
         worst, paper = self._mistakes().max() or 1, theme.paper()
-        right, wrong = theme.signed(1), theme.signed(-1)
+        right, wrong = theme.accent(), theme.colour("wrong")
         painter.fillRect(whole, paper)
         painter.setPen(theme.faint())
         for number in range(count + 1):
@@ -104,14 +102,17 @@ class Confusion(Painted):
             if area.intersects(self._exposed):
                 figure = str(self.counts[row, column])
                 depth = (
-                    shares[row] / 3 if row == column else 0.1 + self.counts[row, column] / worst / 2
+                    shares[row] / 5
+                    if row == column
+                    else 0.06 + self.counts[row, column] / worst / 3
                 )
                 painter.fillRect(area, theme.mix(paper, right if row == column else wrong, depth))
                 fits = self.fontMetrics().horizontalAdvance(figure) < area.width()
                 painter.drawText(area, CENTRE, figure if fits else "✓")
-        if self.cell or self.hasFocus():
-            painter.setPen(QPen(theme.ink() if self.cell else theme.accent(), 2))
-            painter.drawRect((self.area(*self.cell) if self.cell else whole).adjusted(1, 1, -1, -1))
+        if self.cell:
+            painter.setPen(QPen(theme.ink(), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.area(*self.cell).adjusted(1, 1, -1, -1))
 
     def _draw_names(self, painter: QPainter, number: int) -> None:
         (left, top, _), line, area = self._margins(), self.line, self.area(number, number)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen
 from PySide6.QtSvg import QSvgGenerator
 
 from nnapp.storage.files import FileError
@@ -15,16 +15,16 @@ SHARPNESS = 2  # a PNG's pixels for each of the screen's
 
 
 def pictured(
-    plots: Sequence[Plot], runs: Sequence[tuple[str, QColor]], path: Path
+    plots: Sequence[Plot], runs: Sequence[tuple[str, QPen]], path: Path
 ) -> Callable[[], bytes]:
-    """Paint the plots one above the other, over the runs' names, as PNG or SVG by the file's name.
+    """Paint the plots side by side, over the runs' names, as PNG or SVG by the file's name.
 
     Painting needs the window's thread. The function returned gives the file's contents on any.
     """
     if path.suffix.lower() not in (".png", ".svg"):
         raise FileError(path, "must end in .png, .svg or .csv")
     font, line = plots[0].font(), plots[0].fontMetrics().height()
-    size, paper = QSize(60, 42) * line, theme.paper()
+    size, paper = QSize(60, 32) * line, theme.paper()
     key = _Key(runs, font, theme.ink(), size.width())
     whole = QSize(size.width(), size.height() + key.height)
     if path.suffix.lower() == ".png":
@@ -55,9 +55,9 @@ def pictured(
 
 
 class _Key:
-    """Each run's full name beside its colour, in as many columns as fit."""
+    """Each run's full name beside its kind of line, in as many columns as fit."""
 
-    def __init__(self, runs: Sequence[tuple[str, QColor]], font: QFont, ink: QColor, width: int):
+    def __init__(self, runs: Sequence[tuple[str, QPen]], font: QFont, ink: QColor, width: int):
         self._runs, self._font, self._ink = runs, font, ink
         metrics = QFontMetrics(font)
         self._line = metrics.height()
@@ -69,11 +69,12 @@ class _Key:
     def paint(self, painter: QPainter, top: int) -> None:
         line = self._line
         painter.setFont(self._font)
-        painter.setPen(self._ink)
-        for number, (name, colour) in enumerate(self._runs):
+        for number, (name, pen) in enumerate(self._runs):
             row, column = divmod(number, self._columns)
             x, y = 2 * line + column * self._pitch, top + (row + 1) * line
-            painter.fillRect(x, y - line // 3, 3 * line // 2, 3, colour)
+            painter.setPen(pen)
+            painter.drawLine(x, y - line // 3, x + 3 * line // 2, y - line // 3)
+            painter.setPen(self._ink)
             painter.drawText(x + 2 * line, y, name)
 
 
@@ -92,8 +93,8 @@ def _as_png(image: QImage) -> bytes:
 
 
 def _paint(plots: Sequence[Plot], painter: QPainter, size: QSize) -> None:
-    top, total = 0, sum(plot.height() for plot in plots)
+    left, total = 0, sum(plot.width() for plot in plots)
     for plot in plots:
-        height = size.height() * plot.height() // total
-        plot.paint_into(painter, QRect(0, top, size.width(), height))
-        top += height
+        width = size.width() * plot.width() // total
+        plot.paint_into(painter, QRect(left, 0, width, size.height()))
+        left += width

@@ -1,111 +1,157 @@
-"""The training settings, built from their descriptions in learning/settings.py."""
+"""The training settings, built from their descriptions in training/settings.py."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from nnapp.experiments.lessons import parse_values, sweep
 from nnapp.training.settings import SPECS, SettingError, Settings, format_setting, parse_setting
-from nnapp.ui.widgets.controls import Fold, Label, choose, column, combo, described, narrow, warning
+from nnapp.ui.tabs.train.layer_chips import LayerChips
+from nnapp.ui.widgets import theme
+from nnapp.ui.widgets.controls import choose, combo, described, narrow, refill, warning
+from nnapp.ui.widgets.layout import column
 
 _SWEEP = "sweep"
+MAIN = {  # always in view, with the values that their lists offer
+    "learning_rate": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30),
+    "batch_size": (1, 10, 32, 64, 128, 1000),
+    "epochs": (1, 3, 10, 30, 100, 400),
+}
+_LAYERS = {"filters": ("filter", 16), "hidden": ("neuron", 30)}
 
 
-class SettingsForm(QWidget):
+class _Suggesting(QComboBox):
+    def __init__(self, values: tuple[float, ...]) -> None:
+        super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.addItems([*map(format_setting, values)])
+        self.setCompleter(None)  # type: ignore[arg-type]
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(82), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def text(self) -> str:
+        return self.currentText()
+
+    def setText(self, text: str) -> None:
+        self.setCurrentIndex(self.findText(text))
+        self.setEditText(text)
+
+
+class _Choosing(QComboBox):
+    def text(self) -> str:
+        return str(self.currentData())
+
+    def setText(self, text: str) -> None:
+        choose(self, text)
+
+
+class SettingsForm(QObject):
+    """It makes and checks the fields. `more` holds those that fold away; the tab places the rest."""
+
+    changed = Signal()
     entered = Signal()  # Enter was pressed in a field
+    more_wanted = Signal()
 
-    def __init__(self, extra: QWidget) -> None:
-        """`extra` goes at the top of the advanced settings."""
-        super().__init__()
-        self.fields: dict[str, QLineEdit | QComboBox] = {}
-        self.errors: dict[str, Label] = {}
+    def __init__(self, parent: QWidget, extra: QWidget) -> None:
+        """`extra` goes at the top of `more`."""
+        super().__init__(parent)
+        self.fields = {name: self._field(name) for name in SPECS}
+        self.layers = [
+            chips for name in _LAYERS if isinstance(chips := self.fields[name], LayerChips)
+        ]
+        self.errors = {name: warning() for name in (*SPECS, _SWEEP)}
+        self.latest: list[Settings] = []
         self._locked: dict[str, object] = {}
-        self._homes: dict[str, QFormLayout] = {}
-        basic, advanced, sweeping = _form(), _form(), _form()
-        advanced.addRow(extra)
-        for name, spec in SPECS.items():
-            field: QLineEdit | QComboBox
-            if spec.choices:
-                field = narrow(combo(spec.label, spec.help, spec.choices), 8)
-                field.activated.connect(self._edited)
-            else:
-                field = described(QLineEdit(), spec.label, spec.help)
-                field.textEdited.connect(self._edited)
-                field.returnPressed.connect(self.entered)
-                field.setPlaceholderText("none" * (spec.kind is tuple))
-            field.setObjectName(name)
-            self.fields[name] = field
-            self._add(advanced if spec.advanced else basic, name, spec.label, field)
-
+        self._is_filling = False
         labels = {"": "Nothing"} | {name: spec.label for name, spec in SPECS.items()}
-        self.varied = narrow(combo("Vary", "The setting that differs from run to run.", labels), 8)
-        self.values = described(
-            QLineEdit(), "Values", "One value for each run, with commas between."
+        self.varied = narrow(
+            combo("Vary", "Train several runs that differ in this setting.", labels, self._edited),
+            8,
         )
-        self.values.setPlaceholderText("0.3, 3, 30")
-        self.varied.activated.connect(self._edited)
-        self.values.textEdited.connect(self._edited)
-        sweeping.addRow("Vary", self.varied)
-        self._add(sweeping, _SWEEP, "Values", self.values)
-        self._sweep = Fold("Sweep", "Train several runs that differ in one setting.", sweeping)
-        self._advanced = Fold("Advanced", "More settings, which you can leave alone.", advanced)
-        layout = column(basic, self._sweep, self._advanced)
-        layout.setSpacing(2)
-        self.setLayout(layout)
+        self.values = described(
+            QLineEdit(placeholderText="0.3, 3, 30"),
+            "Values",
+            "One value for each run, with commas between.",
+        )
+        self.values.textChanged.connect(self._edited)
+        self.more = QFormLayout(
+            fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+        )
+        self.more.setContentsMargins(0, 0, 4, 0)
+        self.more.setVerticalSpacing(4)
+        self.more.addRow(extra)
+        rows = {"": ("Sweep: vary", self.varied), _SWEEP: ("Values", self.values)} | {
+            name: (SPECS[name].label, field)
+            for name, field in self.fields.items()
+            if name not in (*MAIN, *_LAYERS)
+        }
+        for name, (label, field) in rows.items():
+            self.more.addRow(label, field)
+            if name:
+                self.more.addRow(self.errors[name])
+        self.main_errors = column(*(self.errors[name] for name in (*_LAYERS, *MAIN)), gap=0)
 
     @property
     def varies(self) -> str:
         return str(self.varied.currentData())
 
     def fill(self, settings: Settings, varies: str = "", values: tuple[object, ...] = ()) -> None:
-        self._show(vars(settings) | self._locked)
         choose(self.varied, varies)
         self.values.setText(", ".join(format_setting(value) or "none" for value in values))
-        self._sweep.toggle.setChecked(bool(varies))
-        self._check()
+        self.show_values(vars(settings))
 
     def lock(self, values: dict[str, object]) -> None:
         self._locked = values
-        self._show(values)
-        self._check()
+        self.show_values({})
 
     def show_values(self, values: dict[str, object]) -> None:
-        self._show(values | self._locked)
+        self._is_filling = True
+        for name, value in (values | self._locked).items():
+            self.fields[name].setText(format_setting(value))
+        self._is_filling = False
         self._check()
 
     def plan(self) -> list[Settings]:
         """The runs that are asked for. If there are none, the fields at fault say why."""
-        plan, faults = self._check()
-        if faults:
-            in_sweep = faults[0] == _SWEEP
-            if in_sweep or SPECS[faults[0]].advanced:
-                (self._sweep if in_sweep else self._advanced).toggle.setChecked(True)
-            (self.values if in_sweep else self.fields[faults[0]]).setFocus()
-        return plan
+        for name in self._check()[:1]:
+            if name not in (*MAIN, *_LAYERS):
+                self.more_wanted.emit()
+            (self.values if name == _SWEEP else self.fields[name]).setFocus()
+        return self.latest
 
-    def _show(self, values: dict[str, object]) -> None:
-        for name, value in values.items():
-            if isinstance(field := self.fields[name], QComboBox):
-                choose(field, value)
-            else:
-                field.setText(format_setting(value))
-
-    def _add(self, form: QFormLayout, name: str, label: str, field: QWidget) -> None:
-        self.errors[name], self._homes[name] = warning(), form
-        form.addRow(label, field)
-        form.addRow(self.errors[name])
+    def _field(self, name: str) -> QLineEdit | _Suggesting | _Choosing | LayerChips:
+        spec = SPECS[name]
+        field: QLineEdit | _Suggesting | _Choosing | LayerChips
+        if name in _LAYERS:
+            field = LayerChips(name, *_LAYERS[name])
+            field.edited.connect(self._edited)
+        elif spec.choices:
+            field = _Choosing()
+            refill(narrow(field, 8), {choice: choice for choice in spec.choices})
+            field.currentIndexChanged.connect(self._edited)
+        else:
+            field = _Suggesting(MAIN[name]) if name in MAIN else QLineEdit()
+            typed = field if isinstance(field, QLineEdit) else field.lineEdit()
+            assert typed
+            typed.textChanged.connect(self._edited)
+            typed.returnPressed.connect(self.entered)
+        field.setObjectName(name)
+        return described(field, spec.label, spec.help)
 
     def _edited(self) -> None:
-        self._check()
+        if not self._is_filling:
+            self._check()
 
-    def _check(self) -> tuple[list[Settings], list[str]]:
+    def _check(self) -> list[str]:
         varied = self.varies
         values, faults, plan = {}, {}, []
         for name, field in self.fields.items():
             field.setEnabled(name != varied and name not in self._locked)
-            text = field.currentData() if isinstance(field, QComboBox) else field.text()
             try:
                 if name != varied:
-                    values[name] = parse_setting(name, text)
+                    values[name] = parse_setting(name, field.text())
             except SettingError as error:
                 faults[name] = str(error)
         self.values.setEnabled(bool(varied))
@@ -120,14 +166,10 @@ class SettingsForm(QWidget):
             faults[_SWEEP if error.name == varied else error.name], plan = str(error), []
         for name, label in self.errors.items():
             label.setText(f"{faults[name]}." if name in faults else "")
-            self._homes[name].setRowVisible(label, name in faults)
-        return plan, list(faults)
-
-
-def _form() -> QFormLayout:
-    form = QFormLayout()
-    form.setContentsMargins(0, 0, 0, 4)
-    form.setVerticalSpacing(4)
-    form.setHorizontalSpacing(10)
-    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    return form
+            if name in (*MAIN, *_LAYERS):
+                label.setVisible(name in faults)
+            else:
+                self.more.setRowVisible(label, name in faults)
+        self.latest = plan
+        self.changed.emit()
+        return list(faults)

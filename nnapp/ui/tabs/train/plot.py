@@ -1,34 +1,37 @@
-"""One pyqtgraph plot in the app's colours, which redraws only the lines that have changed."""
+"""One pyqtgraph plot in the app's look: lines named at their ends, and perhaps a playhead."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
 
 from nnapp.network.arrays import Floats
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import described
+from nnapp.ui.widgets.painted import ARROWS, LEFT, rounded, width_of, write
+from nnapp.ui.widgets.view import guarded
 
-MOST_THICK_POINTS = 1200  # a thick line paints many times slower than a thin one
+MOST_THICK_POINTS = 700  # a thick line paints many times slower than a thin one
+LONGEST_LABEL = 150  # pixels
 
 
 @dataclass(frozen=True)
 class Stroke:
-    colour: str
+    token: str
     style: Qt.PenStyle = Qt.PenStyle.SolidLine
     width: float = 2
     symbol: str | None = None
 
-    def options(self, ratio: float, thin: bool = False) -> dict[str, object]:
+    def options(self, ratio: float, thin: bool) -> dict[str, object]:
         """Pens are measured in the device's own pixels, of which `ratio` make one of ours."""
-        pen = pg.mkPen(self.colour, width=1 if thin else self.width * ratio, style=self.style)
+        colour = theme.colour(self.token)
+        pen = pg.mkPen(colour, width=1 if thin else self.width * ratio, style=self.style)
         return {
             "pen": pen, "antialias": not thin, "symbol": self.symbol, "symbolPen": None,
-            "symbolBrush": self.colour, "symbolSize": 15 if self.symbol == "star" else 5,
+            "symbolBrush": colour, "symbolSize": 18 if self.symbol == "star" else 9,
         }  # fmt: skip
 
 
@@ -37,6 +40,309 @@ class Series:
     x: Floats
     y: Floats
     stroke: Stroke
+    label: str = ""
+    shaded: bool = False
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...]
+
+    @classmethod
+    def linear(
+        cls,
+        low: float,
+        high: float,
+        words: Callable[[float], str] = "{:g}".format,
+        least_step: float = 0,
+        count: int = 5,
+    ) -> "Axis":
+        """With ticks on round numbers."""
+        rough = max((high - low) / count, least_step, 1e-12)
+        power = 10 ** np.floor(np.log10(rough))
+        step = float(next(n * power for n in (1, 2, 5, 10) if n * power >= rough * 0.999))
+        values = np.arange(np.ceil(low / step - 1e-9), high / step + 1e-9) * step + 0.0
+        return cls(low, high, tuple((value, words(value)) for value in values.round(12).tolist()))
+
+    @classmethod
+    def logarithmic(
+        cls, low: float, high: float, words: Callable[[float], str] = "{:g}".format
+    ) -> "Axis":
+        """For values that are logarithms, base 10."""
+        powers = range(int(np.floor(low)), int(high) + 1, 1 + int(high - low) // 7)
+        values = (
+            n * 10.0**power for power in powers for n in ((1, 2, 5) if high - low < 2 else (1,))
+        )
+        return cls(
+            low,
+            high,
+            tuple((float(np.log10(v)), words(v)) for v in values if low <= np.log10(v) <= high),
+        )
+
+
+@dataclass(frozen=True)
+class Playhead:
+    x: float
+    y: float | None
+    text: str
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    pointed = Signal(object)  # the x under the pointer, or None
+    scrubbed = Signal(float)
+    stepped = Signal(int)
+
+    def __init__(self, name: str, tip: str, has_playhead: bool = False) -> None:
+        self._has_playhead, self._title, self._remark = has_playhead, "", ""
+        self._series: Mapping[Hashable, Series] = {}
+        self._playhead: Playhead | None = None
+        super().__init__(enableMenu=False)
+        described(self, name, tip)
+        self._items: dict[Hashable, tuple[pg.PlotDataItem, object]] = {}
+        self._settled: dict[str, object] = {}
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if has_playhead else Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the background changes with the lines
+        self.setMinimumSize(120, 90)
+        self.hideButtons()
+        self.setMouseEnabled(False, False)
+        self.disableAutoRange()
+
+    def show_plot(
+        self, title: str, across: Axis, up: Axis, series: Mapping[Hashable, Series],
+        playhead: Playhead | None = None, remark: str = "",
+    ) -> None:  # fmt: skip
+        """`remark` is written in the corner of the plot."""
+        self._title, self._playhead, self._remark, self._up = title, playhead, remark, up
+        if self._is_new("look", (theme.look.dark, theme.look.scale)):
+            self._dress()
+        labels = [width_of(line.label, "strong") for line in series.values() if line.label]
+        room = min(max(labels, default=0), theme.px(LONGEST_LABEL), self.width() // 4) + theme.px(
+            20
+        )
+        if self._is_new("margins", (room, theme.look.scale)):
+            self.getPlotItem().layout.setContentsMargins(0, theme.px(24), room, 0)
+        if self._is_new("range", (across.low, across.high, up.low, up.high)):
+            spare = (across.high - across.low) / 80, (up.high - up.low) / 60
+            self.setRange(xRange=(across.low - spare[0], across.high + spare[0]),
+                          yRange=(up.low - spare[1], up.high + spare[1]), padding=0)  # fmt: skip
+        ticks = across.ticks
+        if playhead:  # its label takes the place of those near it
+            reach = (width_of(playhead.text, "strong") / 2 + theme.px(40)) / max(
+                self.width() - room - theme.px(50), 1
+            )
+            ticks = tuple(
+                t for t in ticks if abs(t[0] - playhead.x) > reach * (across.high - across.low)
+            )
+        for side, shown in (("bottom", ticks), ("left", up.ticks)):
+            if self._is_new(side, shown):
+                self.getAxis(side).setTicks([shown])
+        self._show_series(series)
+        self.viewport().update()
+
+    def paint_into(self, painter: QPainter, area: QRect) -> None:
+        """Paint the plot as if it were that size, with its markers as shapes and not as bitmaps."""
+        on_screen = self.size()
+        markers = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+        for exporting, size in ((True, area.size()), (False, on_screen)):
+            self.resize(size)
+            self._show_series(self._series, painter.device().devicePixelRatio() * exporting)
+            self.getPlotItem().layout.activate()
+            for marker in markers:
+                marker.setExportMode(exporting, {"antialias": True})
+            if exporting:
+                self.render(painter, QRectF(area))
+
+    def place_of(self, x: float, y: float) -> QPointF:
+        return QPointF(self.getViewBox().mapViewToScene(QPointF(x, y)))
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        painter.fillRect(exposed, theme.paper())
+        if not self._title:
+            return
+        with guarded():
+            self.scene().prepareForPaint()
+            area = self.getViewBox().sceneBoundingRect()
+            for line in self._series.values():
+                if line.shaded and 1 < len(line.x) < MOST_THICK_POINTS:
+                    corners = [
+                        *map(self.place_of, line.x.tolist(), line.y.clip(self._up.low).tolist())
+                    ]
+                    floor = [
+                        QPointF(corner.x(), self.place_of(0, self._up.low).y())
+                        for corner in (corners[-1], corners[0])
+                    ]
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(theme.mix(theme.paper(), theme.tint(), 0.65))
+                    painter.save()
+                    painter.setClipRect(area)
+                    painter.drawPolygon(QPolygonF(corners + floor))
+                    painter.restore()
+            for value, _ in self._up.ticks:
+                painter.fillRect(
+                    QRectF(area.left(), round(self.place_of(0, value).y()), area.width(), 1),
+                    theme.faint(),
+                )
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        with guarded():
+            area, line = self.getViewBox().sceneBoundingRect(), theme.px(18)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            write(painter, QRectF(0, 0, self.width(), line), self._title, "caption", "muted", LEFT)
+            write(
+                painter,
+                QRectF(area.left() + line, area.top() + line / 2, area.width(), line),
+                self._remark,
+                "caption",
+                "text",
+                LEFT,
+            )
+            if self._playhead:
+                self._draw_playhead(painter, self._playhead, area)
+            self._draw_labels(painter, area, line)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = self.getViewBox().mapSceneToView(event.position()).x()
+        (self.scrubbed if event.buttons() & Qt.MouseButton.LeftButton else self.pointed).emit(x)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.clearFocus()  # the ring is for the keyboard
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        ends: dict[int, int] = {Qt.Key.Key_Home: -(10**6), Qt.Key.Key_End: 10**6}
+        if stops := ends.get(event.key()) or ARROWS.get(event.key(), (0, 0))[0]:
+            self.stepped.emit(stops)
+        else:
+            event.ignore()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def _dress(self) -> None:
+        for side in ("bottom", "left"):
+            axis = self.getAxis(side)
+            axis.setPen(pg.mkPen(None))
+            axis.setTextPen(theme.muted())
+            axis.setStyle(
+                tickFont=theme.font("caption"),
+                tickLength=0,
+                tickTextOffset=theme.px(6),
+                hideOverlappingLabels=False,
+            )
+        self.getAxis("left").setWidth(width_of("99.5%") + theme.px(10))
+        self.getAxis("bottom").setHeight(theme.px(28))
+
+    def _show_series(self, series: Mapping[Hashable, Series], ratio: float | None = None) -> None:
+        """`ratio` is given when the plot is about to be painted on another device."""
+        self._series, on_screen, ratio = series, not ratio, ratio or self.devicePixelRatioF()
+        crowded = sum(len(line.x) for line in series.values()) > MOST_THICK_POINTS * (
+            1 if on_screen else 6
+        )
+        for key in self._items.keys() - series.keys():
+            self.removeItem(self._items.pop(key)[0])
+        for depth, (key, line) in enumerate(series.items()):
+            thin = crowded and not (line.shaded and len(line.x) < MOST_THICK_POINTS / 3)
+            look = (
+                line.stroke,
+                theme.look.dark,
+                thin or ratio,
+                thin,
+                line.x.tobytes(),
+                line.y.tobytes(),
+            )
+            item, shown = self._items.get(key, (None, None))
+            if item is None:
+                item = pg.PlotDataItem(dynamicRangeLimit=None)
+                self.addItem(item)
+            if look != shown:
+                item.setData(line.x, line.y, **line.stroke.options(ratio, thin))
+            item.setZValue(depth)
+            self._items[key] = (item, look)
+
+    def _draw_labels(self, painter: QPainter, area: QRectF, pitch: int) -> None:
+        """Each stands at its line's end, moved up or down just enough to clear the others."""
+        named = [line for line in self._series.values() if line.label and len(line.x)]
+        ends = [
+            (self._end_of(line, area), line)
+            for line in named[-max(int(area.height() // pitch), 1) :]
+        ]
+        ends.sort(key=lambda pair: pair[0].y())
+        beside = []
+        for end, line in ends:
+            if (line.shaded or len(line.x) == 1) and end.x() < area.right() - width_of(
+                line.label, "strong"
+            ):
+                self._write_label(
+                    painter, line, end.x() + theme.px(12), max(end.y() - pitch * 0.8, area.top())
+                )
+            else:
+                beside.append((end, line))
+        heights = spread(
+            [end.y() for end, _ in beside], pitch, area.top(), area.bottom() - pitch / 2
+        )
+        for (end, line), y in zip(beside, heights, strict=True):
+            if (
+                abs(y - end.y()) > pitch / 3 or end.x() < area.right() - pitch
+            ):  # a thread leads to it
+                painter.setPen(QPen(theme.outline(), 0, Qt.PenStyle.DotLine))
+                painter.setOpacity(0.6)
+                painter.drawPolyline(
+                    [end, QPointF(area.right(), end.y()), QPointF(area.right() + 6, y)]
+                )
+                painter.setOpacity(1)
+            self._write_label(painter, line, area.right() + theme.px(8), y)
+
+    def _write_label(self, painter: QPainter, line: Series, x: float, y: float) -> None:
+        place, token = (
+            QRectF(x, y - 20, self.width() - x - 4, 40),
+            "accent" if line.stroke.token == "accent" else "muted",
+        )
+        write(painter, place, line.label, "strong" if line.shaded else "caption", token, LEFT)
+
+    def _end_of(self, line: Series, area: QRectF) -> QPointF:
+        x = min(float(line.x[-1]), self.getViewBox().mapSceneToView(area.topRight()).x())
+        return self.place_of(x, float(np.interp(x, line.x, line.y)))
+
+    def _draw_playhead(self, painter: QPainter, playhead: Playhead, area: QRectF) -> None:
+        point = self.place_of(playhead.x, playhead.y or 0)
+        pill = QRectF(
+            0, area.bottom() + 3, width_of(playhead.text, "strong") + theme.px(20), theme.px(24)
+        )
+        pill.moveLeft(min(max(point.x() - pill.width() / 2, 0), self.width() - pill.width() - 2))
+        painter.setPen(QPen(theme.accent(), 1.5))
+        painter.drawLine(QPointF(point.x(), area.top()), QPointF(point.x(), pill.top()))
+        rounded(
+            painter,
+            pill,
+            theme.accent(),
+            QPen(theme.ink(), 2) if self.hasFocus() else None,
+            pill.height() / 2,
+        )
+        write(painter, pill, playhead.text, "strong", "on_accent")
+        if playhead.y is not None and area.top() <= point.y() <= area.bottom():
+            painter.setPen(QPen(theme.paper(), 2))
+            painter.drawEllipse(point, theme.px(7), theme.px(7))
+
+    def _is_new(self, name: str, value: object) -> bool:
+        changed = self._settled.get(name, self) != value
+        self._settled[name] = value
+        return changed
+
+
+def spread(wanted: Sequence[float], pitch: float, first: float, last: float) -> list[float]:
+    """Rising places, each near the one wanted, at least `pitch` apart and within the bounds."""
+    places: list[float] = []
+    for place in wanted:
+        places.append(max(place, places[-1] + pitch if places else first))
+    for number in reversed(range(len(places))):
+        places[number] = last = min(places[number], last)
+        last -= pitch
+    return places
 
 
 def joined(lines: Sequence[Series], stroke: Stroke) -> Series:
@@ -47,132 +353,12 @@ def joined(lines: Sequence[Series], stroke: Stroke) -> Series:
     return Series(x[1:], y[1:], stroke)
 
 
-class Plot(pg.PlotWidget):  # type: ignore[misc]
-    pointed = Signal(object)  # the x under the pointer, or None
-
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__(enableMenu=False)
-        described(self, name, tip)
-        self._items: dict[Hashable, tuple[pg.PlotDataItem, object]] = {}
-        self._series: Mapping[Hashable, Series] = {}
-        self._settled: dict[str, object] = {}
-        self._legend: pg.LegendItem | None = None
-        self._entries: Sequence[tuple[str, Stroke]] = ()
-        self._marker = pg.InfiniteLine()
-        self.addItem(self._marker, ignoreBounds=True)
-        self._marker.hide()
-        self.hideButtons()
-        self.setMouseEnabled(False, False)
-        self.disableAutoRange()
-        self.getPlotItem().layout.setContentsMargins(4, 10, 14, 2)
-        for side in ("left", "bottom"):
-            self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=1)
-        self.showGrid(y=True, alpha=0.12)
-        self.scene().sigMouseMoved.connect(self._moved)
-
-    def show_axes(self, across: str, up: str, log: bool) -> None:
-        if not self._is_new("axes", (across, up, log, theme.paper().name(), self.font().key())):
-            return
-        self.setBackground(theme.paper())
-        self._marker.setPen(pg.mkPen(theme.muted(), style=Qt.PenStyle.DotLine))
-        self._settled.pop("legend", None)
-        for side, text in (("bottom", across), ("left", up)):
-            axis = self.getAxis(side)
-            axis.setPen(theme.muted())
-            axis.setTextPen(theme.ink())
-            axis.setTickFont(self.font())
-            axis.label.setFont(self.font())
-            axis.setLabel(text or None)
-        left = self.getAxis("left")
-        left.setLogMode(log)
-        left.setWidth(self.fontMetrics().height() * 4.2)
-
-    def show_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
-        if self._is_new("range", (x, y)):
-            self.setRange(xRange=x, yRange=y, padding=0.02)
-
-    def show_series(self, series: Mapping[Hashable, Series], ratio: float | None = None) -> None:
-        """`ratio` is given when the plot is about to be painted on another device."""
-        self._series, on_screen, ratio = series, not ratio, ratio or self.devicePixelRatioF()
-        points = sum(len(line.x) for line in series.values())
-        thin = points > MOST_THICK_POINTS * (1 if on_screen else 4)
-        for key in self._items.keys() - series.keys():
-            self.removeItem(self._items.pop(key)[0])
-        for key, line in series.items():
-            look = (line.stroke, None if thin else ratio, line.x.tobytes(), line.y.tobytes())
-            item, shown = self._items.get(key, (None, None))
-            if item is None:
-                item = pg.PlotDataItem(dynamicRangeLimit=None)
-                self.addItem(item)
-            if look != shown:
-                item.setData(line.x, line.y, **line.stroke.options(ratio, thin))
-            self._items[key] = (item, look)
-
-    def show_legend(self, entries: Sequence[tuple[str, Stroke]]) -> None:
-        """The legend has a strip of its own above the plot, where it can hide no curve."""
-        self._entries, metrics = entries, self.fontMetrics()
-        widths = [metrics.horizontalAdvance(name) + 42 for name, _ in entries]
-        room = self.width() - 5 * metrics.height()
-        fitting = (n for n in range(len(entries), 0, -1)
-                   if sum(max(widths[column::n]) for column in range(n)) < room)  # fmt: skip
-        columns = next(fitting, 1)
-        if not self._is_new("legend", (tuple(entries), columns)):
-            return
-        if self._legend:  # one that is refilled keeps its old columns
-            self.scene().removeItem(self._legend)
-        legend = self._legend = pg.LegendItem(
-            horSpacing=8, verSpacing=-4, frame=False, colCount=columns, labelTextColor=theme.ink(),
-            labelTextSize=f"{self.font().pointSizeF()}pt",
-        )  # fmt: skip
-        legend.setParentItem(self.getPlotItem())
-        legend.setEnabled(False)  # clicks would hide its samples, and not the curves
-        for name, stroke in entries:
-            legend.addItem(
-                pg.PlotDataItem(**stroke.options(self.devicePixelRatioF())), escape(name)
-            )
-        legend.resize(legend.effectiveSizeHint(Qt.SizeHint.MinimumSize))
-        legend.setPos(4 * metrics.height(), 0)
-        top = legend.height() + 6 if entries else 10
-        self.getPlotItem().layout.setContentsMargins(4, top, 14, 2)
-
-    def paint_into(self, painter: QPainter, area: QRect) -> None:
-        """Paint the plot as if it were that size, with its markers as shapes and not as bitmaps."""
-        on_screen = self.size()
-        markers = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
-        for exporting, size in ((True, area.size()), (False, on_screen)):
-            self.resize(size)
-            self.show_legend(self._entries)
-            self.show_series(self._series, painter.device().devicePixelRatio() * exporting)
-            self.getPlotItem().layout.activate()
-            for marker in markers:
-                marker.setExportMode(exporting, {"antialias": True})
-            if exporting:
-                self.render(painter, QRectF(area))
-
-    def show_marker(self, x: float | None) -> None:
-        if self._is_new("marker", x):
-            self._marker.setVisible(x is not None)
-            self._marker.setValue(x or 0)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit(None)
-
-    def _moved(self, position: QPointF) -> None:
-        self.pointed.emit(self.getViewBox().mapSceneToView(position).x())
-
-    def _is_new(self, name: str, value: object) -> bool:
-        changed = self._settled.get(name, self) != value
-        self._settled[name] = value
-        return changed
-
-
 def snug(values: Sequence[Floats], default: tuple[float, float]) -> tuple[float, float]:
     """A range that holds the values and ends on round numbers, so that it seldom moves."""
-    if not values:
+    all_values = np.concatenate([np.empty(0), *values])
+    if np.isnan(all_values).all():
         return default
-    all_values = np.concatenate(values)
     low, high = float(np.nanmin(all_values)), float(np.nanmax(all_values))
-    spread = max(high - low, abs(high) / 100, 1e-6)
-    step = 10.0 ** np.floor(np.log10(spread)) / 2
+    width = max(high - low, abs(high) / 100, 1e-6)
+    step = 10.0 ** np.floor(np.log10(width)) / 2
     return float(np.floor(low / step - 0.05) * step), float(np.ceil(high / step + 0.05) * step)

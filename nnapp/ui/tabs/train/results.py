@@ -1,21 +1,21 @@
 """What the selected run gets right and wrong, and what it was shown."""
 
-from functools import partial
-
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QImage, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea
 
 from nnapp.experiments.results import Results, results_of
+from nnapp.network.arrays import Integers
 from nnapp.network.network import DIGITS
 from nnapp.state.input import ReadyPixels
 from nnapp.training.examples import Examples
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.confusion import Confusion
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import column, combo, narrow, note, row
+from nnapp.ui.widgets.controls import combo, narrow, note
 from nnapp.ui.widgets.gallery import Gallery
+from nnapp.ui.widgets.layout import column, row
 from nnapp.ui.widgets.view import View
 
 _MISTAKES = "Most confident mistakes"
@@ -27,6 +27,7 @@ class ResultsView(View):
         self._state = state
         self._results: Results | None = None
         self._shown: Examples | None = None
+        self._answers: Integers | None = None
         self.confusion, self.title = Confusion(), note()
         self.showing = narrow(combo(
             "Digits shown", "Which digits the gallery shows.",
@@ -36,11 +37,10 @@ class ResultsView(View):
         self.caption = note()
         matrix = self._matrix = QScrollArea(widgetResizable=True)
         matrix.setWidget(self.confusion)
-        matrix.setFrameShape(QScrollArea.Shape.NoFrame)
+        matrix.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = self._layout = row(
-            column(self.title, matrix, grow=matrix),
-            column(self.showing, self.gallery, self.caption, grow=self.gallery),
-            margin=6,
+            matrix,
+            column(self.title, self.showing, self.gallery, self.caption, grow=self.gallery, gap=4),
         )
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
@@ -54,12 +54,15 @@ class ResultsView(View):
     def refresh(self) -> None:
         runs = self._state.runs
         self._scoring.cancel()
-        if runs.selected is None or runs.epoch is None:
+        run, choice, last = runs.selected and runs.selected.snapshot(), runs.on_show, self._results
+        if run and choice:
+            self._scoring.start(
+                lambda handle: results_of(run, choice.load(), last, handle.report),
+                self._scored,
+                failed=self._failed,
+            )
+        else:
             self._scored(None)
-            return
-        title = f"{runs.names[runs.selected.id]}, epoch {runs.epoch}"
-        work = partial(results_of, runs.selected.snapshot(), runs.epoch, title, self._results)
-        self._scoring.start(lambda handle: work(handle.report), self._scored, failed=self._failed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.invalidate()  # the data's file may have changed meanwhile
@@ -107,20 +110,27 @@ class ResultsView(View):
             self.caption.setText("")
         elif self.showing.currentData():
             sample = self._shown = results.sample
+            self._answers = None
             self.gallery.set_side(max((self.gallery.width() - 24) // 10 - 6, 12))
             self.gallery.fill(len(sample), lambda n: theme.ink_image(sample.image(n)))
             self.caption.setText(f"{len(sample)} at random, at {sample.side}×{sample.side} pixels.")
         else:
             rows = results.score.by_confidence(cell)
             shown, answers = results.data.test[rows], results.score.answers[rows]
-            self._shown = shown
+            self._shown, self._answers = shown, answers
             self.gallery.set_side(int(2.6 * self.fontMetrics().height()))
             self.gallery.fill(len(rows), lambda n: theme.ink_image(shown.image(n)),
                               lambda n: f"{shown.name(n)}→{names[answers[n]]}")  # fmt: skip
-            self.caption.setText(f"{len(rows):,} images, marked right answer → reading.")
+            self.caption.setText(f"{len(rows):,} images: label → reading")
 
     def _send(self, number: int) -> None:
         if self._shown:
-            self._state.runs.rewind(self._state.runs.epoch)
-            self._state.input.show(ReadyPixels.of(self._shown, number, "From a data set"))
+            read = (
+                ""
+                if self._answers is None
+                else f"; the run read {self.confusion.classes[self._answers[number]]}"
+            )
+            self._state.input.show(
+                ReadyPixels.of(self._shown, number, "From a data set", remark=read)
+            )
             self._state.draw_wanted.emit()

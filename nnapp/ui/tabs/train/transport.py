@@ -1,89 +1,132 @@
-"""Start, pause and stop, with how far the run has come."""
+"""Play, pause, step and stop; the speed; and the score under the playhead."""
 
-from collections import deque
-from time import monotonic
+from collections.abc import Callable
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QSlider
 
-from nnapp.training.trainer import Progress
+from nnapp.experiments.watching import SAMPLE, Speed
+from nnapp.storage.user.runs import Moment
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import Handler, Label, button, column, described, primary, row
+from nnapp.ui.widgets.controls import Button, Label, Line, caption, described
+from nnapp.ui.widgets.layout import GAP, STRETCH, WIDE_GAP, column, row
+from nnapp.ui.widgets.painted import CENTRE, RIGHT, width_of
+from nnapp.ui.widgets.view import View
+
+_SPEEDS = dict(
+    zip(
+        Speed,
+        ("2 steps a second", "20 steps a second", "200 steps a second", "Slow start", "Full speed"),
+        strict=True,
+    )
+)
 
 
-class Transport(QWidget):
-    def __init__(self, state: State, start: Handler) -> None:
-        super().__init__()
+class Transport(View):
+    def __init__(self, state: State, begin: Callable[[bool], object]) -> None:
+        """`begin` starts a run, paused or not."""
+        super().__init__(pause_ms=100)
         training = self._training = state.training
-        self._held_for = ""
-        self._recent: deque[tuple[float, Progress]] = deque(maxlen=40)
-        self.start = primary(button("Start", "Train with these settings.", start, "start"))
-        self.pause = button("Pause", "Hold the run where it is, or let it go on.",
-                            lambda: training.pause(not training.paused), "pause")  # fmt: skip
-        self.stop = button(
-            "Stop", "End the run, and keep its finished epochs.", training.stop, "stop"
+        self._runs, self._is_held = state.runs, False
+        self.start = Button(
+            "Play",
+            "Train with these settings, or go on after a pause.",
+            lambda: training.pause(False) if training.active else begin(False),
+            "play",
+            "play",
+            "start",
         )
-        self.bar = described(QProgressBar(), "Progress", "How much of this run is done.")
-        self.bar.setRange(0, 1000)
-        self.bar.setTextVisible(False)
-        self.bar.setFixedHeight(8)
-        self.status = Label(colour=theme.muted)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setLayout(column(row(self.start, self.pause, self.stop), self.bar, self.status))
-        state.training_changed.connect(self._activity_changed)
-        state.training_progressed.connect(self._progressed)
-        self._activity_changed()
+        self.pause = Button(
+            "Pause",
+            "Hold the run where it is.",
+            lambda: training.pause(True),
+            "play",
+            "pause",
+            "pause",
+        )
+        self.step = Button(
+            "Step",
+            "Learn from one more batch, and then wait.",
+            lambda: training.step() if training.active else begin(True),
+            "round",
+            "step",
+            "step",
+        )
+        self.stop = Button(
+            "Stop",
+            "End the run, and keep its finished epochs.",
+            training.stop,
+            "round",
+            "stop",
+            "stop",
+        )
+        tip = "How fast to train. It changes only the waiting, and never the numbers."
+        self.speed = described(QSlider(Qt.Orientation.Horizontal), "Speed", tip)
+        self.speed.setMaximum(max(Speed))
+        self.speed.setPageStep(1)
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.setValue(training.pace.speed)
+        self.speed.valueChanged.connect(self._speed_chosen)
+        self._speed_name = Line(_SPEEDS[training.pace.speed])
+        self.accuracy, self.measured_on = (
+            Line(role="accuracy", tone="accent"),
+            Label(role="caption", tone="muted"),
+        )
+        self.accuracy.setAccessibleDescription("Accuracy")
+        for label in (self.accuracy, self.measured_on):
+            label.setAlignment(RIGHT)
+        layout = row(self.start, self.pause, gap=WIDE_GAP)
+        for button in (self.step, self.stop):
+            words = caption(button.accessibleName())
+            words.setAlignment(CENTRE)
+            layout.addLayout(column(STRETCH, button, words, STRETCH, gap=2))
+        layout.addSpacing(GAP)
+        layout.addLayout(column(STRETCH, self.speed, self._speed_name, STRETCH, gap=GAP))
+        layout.addWidget(self.measured_on, 1)
+        layout.addWidget(self.accuracy)
+        self.setLayout(layout)
+        state.training_changed.connect(self._enable)
+        state.epoch_added.connect(self.invalidate)
+        state.runs_changed.connect(self.hurry)
+        self._enable()
 
-    def hold(self, reason: str) -> None:
-        """Keep Start from being pressed for as long as there is a reason."""
-        if reason != self._held_for:
-            self._held_for = reason
-            self._activity_changed()
+    def hold(self, is_held: bool) -> None:
+        """Keep a run from being started for now."""
+        self._is_held = is_held
+        self._enable()
 
-    def _activity_changed(self) -> None:
+    def refresh(self) -> None:
+        self.speed.setFixedWidth(theme.px(128))
+        self.accuracy.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.accuracy.setFixedSize(width_of("00.0%", "accuracy") + theme.px(6), theme.px(62))
+        run, at = self._runs.selected, self._runs.playhead
+        if not run or at is None:
+            self.accuracy.setText("")
+            self.measured_on.setText("")
+            return
+        is_sample = isinstance(at, Moment) and run.tested > SAMPLE
+        accuracy = at.accuracy if isinstance(at, Moment) else run.accuracy(at)
+        self.accuracy.setText(f"{accuracy:.1%}".replace("100.0", "100"))
+        self.measured_on.setText(
+            run.judged_on + (f" accuracy,\nsample of {SAMPLE:,}" if is_sample else "\naccuracy")
+        )
+
+    def _speed_chosen(self, speed: int) -> None:
+        self._training.set_speed(Speed(speed))
+        self._speed_name.setText(_SPEEDS[Speed(speed)])
+
+    def _enable(self) -> None:
         training = self._training
-        self._recent.clear()
+        is_running = bool(training.active) and not training.paused
         focused = any(control.hasFocus() for control in (self.start, self.pause, self.stop))
-        self.start.setEnabled(not (training.active or self._held_for))
-        self.pause.setEnabled(bool(training.active))
+        shown, other = (self.pause, self.start) if is_running else (self.start, self.pause)
+        can_go = bool(training.active) or not self._is_held
+        other.hide()
+        other.setEnabled(False)
+        shown.show()
+        for button in (shown, self.step):
+            button.setEnabled(can_go)
         self.stop.setEnabled(bool(training.active))
         if focused:
-            (self.pause if training.active else self.start).setFocus()
-        self.pause.setText("Resume" if training.paused else "Pause")
-        self.status.setText(
-            (
-                "Paused"
-                if training.paused
-                else "Starting…"
-                if training.active
-                else self._held_for or "Ready"
-            )
-            + "\n"
-        )
-        if not training.paused:
-            self.bar.setValue(0)
-
-    def _progressed(self, progress: Progress) -> None:
-        training, now = self._training, monotonic()
-        if not training.active or training.paused or not progress.digits_seen:
-            return
-        self._recent.append((now, progress))
-        if not self.isVisible():
-            return
-        epochs, (then, earlier) = training.active.stage.settings.epochs, self._recent[0]
-        self.bar.setValue(int(1000 * progress.epochs_done / epochs))
-        whole = min(int(progress.epochs_done), epochs - 1)
-        text, pace = f"Epoch {whole + 1} of {epochs}", ""
-        if progress.digits_seen > earlier.digits_seen:
-            seconds_each = (now - then) / (progress.epochs_done - earlier.epochs_done)
-            if seconds_each > 1:
-                text += f" ({progress.epochs_done - whole:.0%})"
-            text += f" · {_duration(seconds_each * (epochs - progress.epochs_done))} left"
-            pace = f"{(progress.digits_seen - earlier.digits_seen) / (now - then):,.0f} digits/s"
-        if training.waiting:
-            pace += f" · {len(training.waiting)} more to run"
-        self.status.setText(f"{text}\n{pace}")
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+            shown.setFocus()

@@ -2,12 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from nnapp.network.arrays import Floats
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.painted import CENTRE, Painted
+from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
 
 LOW, HIGH = -0.25, 1.25
 CELLS = 120
@@ -25,11 +25,12 @@ class PlaneView(Painted):
     clicked = Signal(object, bool)  # the point, and whether it was the other button
 
     def __init__(self) -> None:
-        tip = "Blue is where the network says 1. Click to add a point; right-click for the other kind."
-        super().__init__("The plane", tip, (14, 14))
+        tip = "Blue is where the network says 1. A click, or arrows and Enter, adds a point."
+        super().__init__("The plane", tip, (12, 12))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self._image = QImage()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._image, self._cursor = QImage(), np.array([0.5, 0.5])  # where Enter adds a point
         self._points: Floats = np.empty((0, 2))
         self._targets: Floats = np.empty(0)
 
@@ -51,6 +52,15 @@ class PlaneView(Painted):
             other = event.button() == Qt.MouseButton.RightButton
             self.clicked.emit((LOW + offset.x(), LOW - offset.y()), other)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if move := ARROWS.get(event.key()):
+            self._cursor = (self._cursor + np.multiply(move, (0.05, -0.05))).clip(LOW, HIGH)
+            self.update()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.clicked.emit(tuple(self._cursor.tolist()), False)
+        else:
+            super().keyPressEvent(event)
+
     def draw(self, painter: QPainter) -> None:
         area, line = self.area(), self.line
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -64,6 +74,8 @@ class PlaneView(Painted):
             )
             painter.drawText(QRectF(area.left() - 1.6 * line, place.y() - line, 1.5 * line, 2 * line),
                              CENTRE, up)  # fmt: skip
+        if self.hasFocus():
+            painter.drawEllipse(self.at(*self._cursor.tolist()), line / 2, line / 2)
         radius = area.width() / (26 if len(self._points) <= 4 else 60)
         for (x1, x2), target in zip(self._points.tolist(), self._targets.tolist(), strict=True):
             centre = self.at(x1, x2)

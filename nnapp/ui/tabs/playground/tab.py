@@ -5,26 +5,26 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout
+from PySide6.QtWidgets import QComboBox
 
 from nnapp.explain import plane
-from nnapp.ui.tabs.neurons.plane_view import GRID, PlaneView, regions
-from nnapp.ui.tabs.neurons.sliders import Sliders
-from nnapp.ui.widgets.controls import (
-    GAP,
-    STRETCH,
-    Label,
-    Panel,
-    button,
-    choose,
-    column,
-    combo,
-    narrow,
-    note,
-    primary,
-    row,
-)
+from nnapp.ui.shell.state import State
+from nnapp.ui.tabs.playground.plane_view import GRID, PlaneView, regions
+from nnapp.ui.tabs.playground.sliders import Sliders
+from nnapp.ui.widgets.controls import Button, Label, captioned, choose, combo, narrow, note
 from nnapp.ui.widgets.gallery import Gallery
+from nnapp.ui.widgets.layout import (
+    GAP,
+    PADDING,
+    STRETCH,
+    WIDE_GAP,
+    Card,
+    Panel,
+    column,
+    page,
+    row,
+    shared,
+)
 from nnapp.ui.widgets.painted import Curve
 from nnapp.ui.widgets.view import View
 
@@ -44,8 +44,8 @@ _ABOUT_DESIGNS = {
 }
 
 
-class NeuronsTab(View):
-    def __init__(self) -> None:
+class PlaygroundTab(View):
+    def __init__(self, state: State) -> None:
         super().__init__()
         play = self.playground = plane.Playground()
         self.problem = combo(
@@ -63,38 +63,55 @@ class NeuronsTab(View):
             box.currentIndexChanged.connect(partial(self._chosen, box, change))
         self.adds = combo("A click adds", "The kind of point that a click in the plane adds.",
                           {True: "a blue 1", False: "an orange 0"})  # fmt: skip
-        self.learn = primary(button("Learn", "Let gradient descent find the weights.", self._learn))
-        scramble = button(
+        self.learn = Button(
+            "Learn", "Let gradient descent find the weights.", self._learn, kind="primary"
+        )
+        scramble = Button(
             "New weights", "Start again from random weights.", partial(self._do, play.scramble)
         )
-        self.status, self._about, self._about_function = Label(wrap=True), note(), note()
+        self.status, self._about, self._about_function = (
+            Label(role="title", wrap=True),
+            note(),
+            note(),
+        )
         self.table = Label()
         self.table.setTextFormat(Qt.TextFormat.RichText)
-        choices = QFormLayout()
-        for box in (self.problem, self.design, self.function, self.adds):
-            choices.addRow(box.accessibleName(), box)
-        left = column(
-            choices, self._about, row(self.learn, scramble), self.status, self.table, STRETCH
+        boxes = (self.problem, self.design, self.function, self.adds)
+        choices = row(
+            *(captioned(box.accessibleName(), box) for box in boxes), STRETCH, gap=WIDE_GAP
         )
-
+        for control in (scramble, self.learn):
+            choices.addWidget(control, alignment=Qt.AlignmentFlag.AlignBottom)
+        left = column(
+            self.status,
+            self._about,
+            self.table,
+            self._about_function,
+            STRETCH,
+            note("This tiny network is its own, and not the network in use."),
+        )
         self.plane_view, self.sliders, self.curve = PlaneView(), Sliders(), Curve()
         self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 52)
         self.neurons.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.neurons.setMinimumWidth(3 * 58 + 24)
-        self._title = Label(bold=True, wrap=True)
+        self._title = Label(role="strong", wrap=True)
         right = column(
             self.neurons,
             self._title,
             self.sliders,
             self.curve,
-            self._about_function,
             STRETCH,
             grow=self.curve,
         )
-        layout = row(Panel(left, 34), self.plane_view, Panel(right, 34), margin=GAP + 4)
-        for place, share in enumerate((1, 3, 1)):
-            layout.setStretch(place, share)
-        self.setLayout(layout)
+        cards = row(
+            Card(column(Panel(left, 220))),
+            Card(column(self.plane_view)),
+            state.folding(Card(column(Panel(right, 240)))),
+            gap=WIDE_GAP,
+        )
+        self.setLayout(
+            page(column(Card(choices, (PADDING, GAP)), shared(cards, 2, 5, 2), grow=cards))
+        )
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(lambda: self._do(play.advance))
         self.plane_view.clicked.connect(
