@@ -11,7 +11,6 @@ import pen
 from driving import draw, settle, show_tab, type_settings, wait
 from measuring import seconds, show
 from PIL import Image
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from samples import picture_of, strokes_of
 from window import Delays, opened
@@ -92,7 +91,7 @@ def actions(window):
         timed(f"Save {name} twice", lambda name=name: (save(name), save(f"second {name}")))
         timed(f"Open {name}", lambda name=name: window.files.open(FOLDER / name))
     draw(show_tab(window, "Draw").canvas, strokes_of("3"))
-    timed("Name a drawing", lambda: QTest.keyClick(window, "3"))
+    timed("Correct a drawing", lambda: state.correct(3))
     show_tab(window, "Inside")
     timed("Switch a neuron off", inside.neuron_panel.switch.click)
     timed("Weights gallery", lambda: inside.modes.setCurrentIndex(1))
@@ -102,7 +101,7 @@ def actions(window):
     timed("  check a gradient", inside.step_panel.check.click)
     show_tab(window, "My drawings")
     timed("Select all drawings", mine.shelves.selectAll)
-    timed("  relabel them", lambda: QTest.keyClick(window, "3"))
+    timed("  relabel them", lambda: state.drawings.digits.relabel(mine.shelves.selected(), "3"))
     timed("  undo", state.drawing_history.undo)
     timed("  delete them", lambda: (mine.shelves.selectAll(), mine.delete.click()))
     timed("  undo", state.drawing_history.undo)

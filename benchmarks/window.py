@@ -9,11 +9,13 @@ from itertools import count
 import numpy as np
 import pen
 from driving import drag, fitted, settle, show_tab, train, type_settings, wait, wait_until
+from made_files import SHAPES
 from measuring import nnapp_json, resident_megabytes, seconds, show
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
-from samples import strokes_of
+from samples import shape_strokes, strokes_of
 
+from nnapp import api
 from nnapp.storage.user.home import new_name
 from nnapp.ui.shell.launch import make_application
 from nnapp.ui.shell.window import Window
@@ -146,6 +148,17 @@ def training(window):
         )  # from Play until the window has the result
         ratios.append(printed[-1]["elapsed"] / took)
     show("Training speed in the window, against the command line", f"{np.median(ratios):.0%}")
+
+    rng = np.random.default_rng(0)
+    shapes = window.state.drawings.begin("Shapes", SHAPES)
+    for name in SHAPES * 8:
+        shapes.add(shape_strokes(name, rng), name)
+    took = seconds(lambda: (window.state.teaching.start(shapes), settle(window)))
+    model = window.state.network.model
+    right = np.mean(
+        [api.read_strokes(model, shape_strokes(n, rng)).text == n for n in SHAPES * 100]
+    )
+    show("Three symbols, eight drawings of each", f"{took:.2f} s, reads {right:.1%} of new ones")
 
     for preset in ("classic", "accurate"):
         tab.setup.recipe.setCurrentText(preset.capitalize())

@@ -18,7 +18,7 @@ import numpy as np
 import pen
 from driving import drag, draw, settle, show_tab, type_settings, wait
 from made_files import data_files, handwriting_files, network_files
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -113,7 +113,11 @@ class User:
             drag(widget, [point], self.random.choice([Qt.LeftButton, Qt.RightButton]))
 
     def key(self):
+        leaving = QTimer(interval=30)  # a key may open a menu, which waits for the user
+        leaving.timeout.connect(lambda: (menu := QApplication.activePopupWidget()) and menu.close())
+        leaving.start()
         QTest.keySequence(self.window, self.random.choice(KEYS))
+        leaving.stop()
 
     def start(self):
         tab = show_tab(self.window, "Train")

@@ -74,6 +74,7 @@ def phrase(name: str, settings: Settings) -> str:
     return pattern.format(_SPELLINGS.get(value, format_setting(value)))
 
 
+@lru_cache(maxsize=4096)
 def layers_and_rate(settings: Settings) -> str:
     parts = ("filters",) * bool(settings.filters) + ("hidden", "learning_rate")
     return ", ".join(phrase(name, settings) for name in parts)

@@ -77,7 +77,7 @@ class Character:
     def name(self) -> str:
         return "?" if self.digit is None else self.classes[self.digit]
 
-    @property
+    @cached_property
     def second_guess(self) -> int | None:
         second, first = np.argsort(self.outputs)[-2:]
         close = self.outputs[second] > CLOSE * self.outputs[first]

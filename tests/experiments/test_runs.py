@@ -55,8 +55,7 @@ def test_runs_are_named_by_what_differs():
              replace(PRESETS["quick"].settings, seed=2),
              replace(PRESETS["linear"].settings, hidden=(30, 30))]  # fmt: skip
     assert [*naming.names([Run((Stage(plan),)) for plan in plans]).values()] == [
-        "classic", "learning rate 0.3", "classic (2)", "L2 5", "quick, seed 2",
-        "hidden 30-30, learning rate 0.05, cost cross-entropy",
+        "Classic", "Rate 0.3", "Classic (2)", "L2 5", "Quick, seed 2", "30 and 30 neurons, rate 0.05",
     ]  # fmt: skip
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from driving import draw, settle, show_tab, train
 from made_files import table_text
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -48,11 +48,11 @@ def test_public_names_are_unique_and_every_control_is_described(window):
 def test_every_tab_fits_a_small_screen(window, scale, size):
     window.looks.set_text_scale(scale)
     for name in TABS:
-        show_tab(window, name)
+        page = show_tab(window, name)
         window.resize(*size)
         settle(window)
-        needed = window.minimumSizeHint()
-        assert needed.boundedTo(QSize(*size)) == needed, name
+        needed = page.minimumSizeHint()
+        assert needed.boundedTo(window.tabs.currentWidget().size()) == needed, name
         assert (
             min(
                 label.font().pixelSize()

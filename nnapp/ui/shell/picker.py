@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBl
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QListView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
@@ -83,6 +84,7 @@ class _Box(QComboBox):
         self._network = state.network
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(9)
+        self.setView(QListView(uniformItemSizes=True))
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(250), theme.px(36))

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from nnapp.ui.widgets import theme
 
-GAP, WIDE_GAP, PADDING = 8, 12, 16  # between controls; between cards; inside a card
+GAP, WIDE_GAP, PADDING = 8, 10, 16  # between controls; between cards; inside a card
 STRETCH = None  # in a row or column, an empty space that takes up the slack
 Part = QWidget | QLayout | None
 

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnapp.ui.widgets.layout import column
 
@@ -67,6 +67,8 @@ class LazyPage(QWidget):
         super().__init__()
         self._make, self._layout = make, column()
         self._content: QWidget | None = None
+        # Otherwise a page that is out of sight could squeeze the one on show.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(self._layout)
 
     def content(self) -> QWidget:

@@ -31,14 +31,17 @@ class _Reading(QLabel):
         self.setMinimumHeight(40)
 
     def show_reading(self, reading: Reading) -> None:
-        doubtful = [n is not None and reading.characters[n].is_doubtful for n in reading.places]
+        doubtful = [
+            n is not None and reading.characters[n].is_doubtful
+            for n in reading.places[: MOST_MARKED + 1]
+        ]
         if doubtful != self._doubtful:
             self._doubtful = doubtful
             self.update()
         self.setText(reading.text or "?" * bool(reading.characters))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines, font = self.text().split("\n"), theme.font("accuracy")
+        lines, font = [line[:200] for line in self.text().split("\n", 100)], theme.font("accuracy")
         metrics, area = QFontMetricsF(font), QRectF(self.rect())
         widest = max(map(metrics.horizontalAdvance, lines)) or 1
         zoom = min(area.width() * 0.96 / widest, area.height() / len(lines) / metrics.height())
@@ -149,7 +152,7 @@ class Answer(Card):
             return "Corrected by you", "Saved in My drawings"
         if character.digit is None:
             return refusal(network).capitalize(), "Click its chip to correct it"
-        unsure = next((c for c in (character, *found) if c.is_doubtful), None)
+        unsure = next((c for c in (character, *found[:MOST_MARKED]) if c.is_doubtful), None)
         if unsure is None:
             return "", "Wrong? Click its chip"
         place = found.index(unsure)

@@ -11,6 +11,7 @@ from nnapp.ui.widgets.canvas import Canvas
 from nnapp.ui.widgets.painted import ARROWS, rounded, width_of, write
 
 MOST_CHIPS = 60  # beyond this, or where they would overlap, only those that need a look get one
+MOST_SEARCHED = 1000
 
 
 class ChipCanvas(Canvas):
@@ -28,7 +29,10 @@ class ChipCanvas(Canvas):
         found, selected = self._input.reading.characters, self._input.selected
         if not self._input.writing.marks or self._input.is_being_read:
             return {}
-        urgent = [selected, *(n for n, c in enumerate(found) if c.is_doubtful or c.corrected)]
+        urgent = [
+            selected,
+            *(n for n, c in enumerate(found[:MOST_SEARCHED]) if c.is_doubtful or c.corrected),
+        ]
         wanted = urgent[:MOST_CHIPS] + [*range(len(found))] * (len(found) <= MOST_CHIPS)
         boxes = [self.box(n) for n in range(len(found))] if len(found) <= MOST_CHIPS else []
         chips: dict[int, QRectF] = {}

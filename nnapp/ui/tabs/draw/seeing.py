@@ -41,9 +41,9 @@ class HowItSees(View):
             gap=2,
         )
         parts = row(
-            column(titled("How it sees", self._size), row(self.seen, steps)),
+            column(titled("How it sees", self._size), seen := row(self.seen, steps), grow=seen),
             column(
-                titled("Which neurons light up", "a few of each layer"),
+                titled("Which neurons light up", "a sample"),
                 self.pathway,
                 grow=self.pathway,
             ),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from nnapp.explain.explaining import Explainer, Place, places
 from nnapp.explain.inspecting import error_links, gradient_links, strongest_links
@@ -58,9 +58,8 @@ class StepPanel(QWidget):
         self.rate.setValue(0.5)
         self.rate.valueChanged.connect(lambda: emit())
         self.theta = Switch("Θ notation", "Fold each layer's biases into one matrix, Theta.", emit)
-        narrow(self.label, 4)
+        narrow(self.label, 2)
         self.rate.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.rate.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         options = shared(
             row(
                 captioned("Answer", self.label),
@@ -68,9 +67,9 @@ class StepPanel(QWidget):
                 captioned("Rate", self.rate),
                 gap=4,
             ),
-            3,
-            5,
-            3,
+            1,
+            2,
+            0,
         )
 
         self.back = Button("Back", "Go back one part of the step.", lambda: self._turn(-1))

@@ -91,7 +91,7 @@ class PlaygroundTab(View):
             note("This tiny network is its own, and not the network in use."),
         )
         self.plane_view, self.sliders, self.curve = PlaneView(), Sliders(), Curve()
-        self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 52)
+        self.neurons = Gallery("Neurons", "What each neuron says; pick one to change it.", 40)
         self.neurons.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.neurons.setMinimumWidth(3 * 58 + 24)
         self._title = Label(role="strong", wrap=True)

@@ -154,7 +154,7 @@ class Curves(View):
             (float(n), f"{10**n:,}") for n in range(int(last), int(np.ceil(first)) - 1, -2)
         )
         self.climb.show_plot(
-            "Epoch 1, by examples seen", Axis(first, last, ticks), WHOLE, series, playhead
+            "Epoch 1, by examples", Axis(first, last, ticks), WHOLE, series, playhead
         )
 
     def _rewind_climb(self, x: float) -> None:

@@ -11,6 +11,7 @@ from nnapp.storage.files import FileError
 from nnapp.ui.tabs.train.plot import Plot
 from nnapp.ui.widgets import theme
 
+MARGIN = 16
 SHARPNESS = 2  # a PNG's pixels for each of the screen's
 
 
@@ -24,7 +25,7 @@ def pictured(
     if path.suffix.lower() not in (".png", ".svg"):
         raise FileError(path, "must end in .png, .svg or .csv")
     font, line = plots[0].font(), plots[0].fontMetrics().height()
-    size, paper = QSize(60, 32) * line, theme.paper()
+    size, paper = QSize(54, 27) * line, theme.paper()
     key = _Key(runs, font, theme.ink(), size.width())
     whole = QSize(size.width(), size.height() + key.height)
     if path.suffix.lower() == ".png":
@@ -93,8 +94,8 @@ def _as_png(image: QImage) -> bytes:
 
 
 def _paint(plots: Sequence[Plot], painter: QPainter, size: QSize) -> None:
-    left, total = 0, sum(plot.width() for plot in plots)
+    left, total = MARGIN, sum(plot.width() for plot in plots)
     for plot in plots:
-        width = size.width() * plot.width() // total
-        plot.paint_into(painter, QRect(left, 0, width, size.height()))
+        width = (size.width() - 2 * MARGIN) * plot.width() // total
+        plot.paint_into(painter, QRect(left, MARGIN, width, size.height() - MARGIN))
         left += width

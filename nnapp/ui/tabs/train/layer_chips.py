@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSpinBox, QWidget
 
@@ -88,6 +88,23 @@ class LayerChip(QFrame):
         layout = row(self.fewer, self.size_box, self.more, gap=0)
         layout.setContentsMargins(4, 1, 4, 1)
         self.setLayout(layout)
+        self._is_compact = False
+        self.size_box.installEventFilter(self)
+
+    @property
+    def buttons_width(self) -> int:
+        return 2 * self.more.sizeHint().width()
+
+    def set_compact(self, is_compact: bool) -> None:
+        """A compact chip shows its buttons only while it has the focus."""
+        self._is_compact = is_compact
+        for button in (self.fewer, self.more):
+            button.setVisible(not is_compact or self.size_box.hasFocus())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.set_compact(self._is_compact)
+        return False
 
 
 class LayerChips(QWidget):

@@ -14,7 +14,7 @@ from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.plot import Axis, Playhead, Series, Stroke, joined, snug
 from nnapp.ui.widgets import theme
 
-REDRAW_MS = 250
+REDRAW_MS = 330
 NAMED_RUNS = 8  # any before these are drawn as a crowd
 SETS = {
     "test": "Test: never steers training",

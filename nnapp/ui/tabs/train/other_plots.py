@@ -149,6 +149,4 @@ class SweepScores(PlotView):
             if runs
             else "Sweep"
         )
-        self.plot.show_plot(
-            title, across, Axis.linear(max(low, 0), high, "{:g}%".format, count=4), series
-        )
+        self.plot.show_plot(title, across, Axis.linear(max(low, 0), high, "{:g}%".format), series)

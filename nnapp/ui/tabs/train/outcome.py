@@ -19,7 +19,7 @@ from nnapp.ui.widgets.view import View
 
 class Outcome(View):
     def __init__(self, state: State) -> None:
-        super().__init__(pause_ms=250)
+        super().__init__(pause_ms=400)
         self._state, self.about = state, ""  # `about` stands here until there is a run
         self._recent: deque[tuple[float, Progress]] = deque(maxlen=10)
         self.sentence, self.detail = Line(role="strong", tone=""), note()

@@ -174,9 +174,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                         QPointF(corner.x(), self.place_of(0, self._up.low).y())
                         for corner in (corners[-1], corners[0])
                     ]
+                    painter.save()
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(theme.mix(theme.paper(), theme.tint(), 0.65))
-                    painter.save()
                     painter.setClipRect(area)
                     painter.drawPolygon(QPolygonF(corners + floor))
                     painter.restore()
@@ -190,7 +190,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         with guarded():
             area, line = self.getViewBox().sceneBoundingRect(), theme.px(18)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            write(painter, QRectF(0, 0, self.width(), line), self._title, "caption", "muted", LEFT)
+            write(
+                painter, QRectF(0, 0, self.width() - 8, line), self._title, "caption", "muted", LEFT
+            )
             write(
                 painter,
                 QRectF(area.left() + line, area.top() + line / 2, area.width(), line),

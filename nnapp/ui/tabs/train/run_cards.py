@@ -27,7 +27,7 @@ from nnapp.storage.user.runs import Run
 from nnapp.ui.tabs.train.lines import stroke_of
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import described, plain_tip
-from nnapp.ui.widgets.painted import LEFT, RIGHT, rounded, width_of, write
+from nnapp.ui.widgets.painted import LEFT, rounded, width_of, write
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -125,7 +125,7 @@ class _Cards(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         room = self._view.viewport().width()  # shared out so that only whole cards show
-        return QSize(min(room // max(room // theme.px(176), 1), theme.px(240)), theme.px(44))
+        return QSize(min(room // max(room // theme.px(190), 1), theme.px(250)), theme.px(44))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         run, is_selected = (
@@ -155,11 +155,11 @@ class _Cards(QStyledItemDelegate):
                 QPointF(area.left() + 10, top.center().y()),
                 QPointF(top.left() - 7, top.center().y()),
             )
-        score = f"{run.accuracy():.1%}" if len(run.curve) > 1 else ""
-        write(painter, top, score, "strong", "accent" if is_selected else "muted", RIGHT)
-        top.setWidth(top.width() - width_of(score, "strong") - 4)
         write(painter, top, index.data() or "", "strong", "text" if run.visible else "muted", LEFT)
         below = QRectF(area.left() + 9, area.center().y(), area.width() - 16, area.height() / 2 - 2)
+        score = f"{run.accuracy():.1%} " if len(run.curve) > 1 else ""
+        write(painter, below, score, "strong", "accent" if is_selected else "muted", LEFT)
+        below.setLeft(below.left() + width_of(score, "strong"))
         write(
             painter,
             below,

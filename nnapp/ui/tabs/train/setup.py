@@ -3,7 +3,8 @@
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QScrollArea, QSizePolicy
 
 from nnapp.experiments import naming
@@ -31,6 +32,7 @@ from nnapp.ui.widgets.controls import (
     plain_tip,
 )
 from nnapp.ui.widgets.layout import GAP, PADDING, STRETCH, Card, column, holder, row
+from nnapp.ui.widgets.painted import width_of
 
 _OPEN = "open"
 
@@ -84,9 +86,12 @@ class Setup(Card):
         for name in MAIN:
             self._first_row.addLayout(captioned(SPECS[name].label, form.fields[name]))
         self._first_row.addWidget(self.more, alignment=Qt.AlignmentFlag.AlignBottom)
+        self._first_row.setStretch(0, 1000)  # spare room goes first to the name of a lesson
         self._rows.addLayout(self._first_row)
         self._rows.addWidget(self._network)
         self._rows.addLayout(form.main_errors)
+        self._arranging = QTimer(self, singleShot=True)  # a layout cannot be changed in mid-resize
+        self._arranging.timeout.connect(self._arrange)
         form.changed.connect(self._form_changed)
         form.more_wanted.connect(lambda: self.more.setChecked(True))
         state.network_changed.connect(self._network_changed)
@@ -126,34 +131,44 @@ class Setup(Card):
         self.form.fill(run.settings)
         self.use_data(DataChoice(run.data, run.as_stored))
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            self._arrange()
-        return super().event(event)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arranging.start()
 
     def _arrange(self) -> None:
-        """The layers join the first row if they fit there, if need be without their two ends."""
+        """The layers join the first row if they fit there, if need be without their trimmings."""
         is_first = self._first_row.indexOf(self._network) >= 0
         others = self._first_row.sizeHint().width() - is_first * (
             self._network.sizeHint().width() + GAP
         )
         room = self.width() - others - GAP - 2 * PADDING
+        chips = [chip for layers in self.form.layers for chip in layers.chips]
         ends = sum(end.sizeHint().width() + 4 for end in self._ends)
-        needed = self._chips.sizeHint().width() - ends * (not self._ends[0].isHidden())
-        fits = needed <= room
+        buttons = sum(chip.buttons_width for chip in chips)
+        least = self._chips.sizeHint().width() - ends * (not self._ends[0].isHidden())
+        least -= sum(chip.buttons_width for chip in chips if not chip.more.isHidden())
+        fits = least + max((chip.buttons_width for chip in chips), default=0) <= room
+        for chip in chips:
+            chip.set_compact(fits and least + buttons > room)
         for end in self._ends:
-            end.setVisible(not fits or needed + ends <= room)
+            end.setVisible(not fits or least + buttons + ends <= room)
         if fits != is_first:
             (self._first_row if is_first else self._rows).removeWidget(self._network)
             if fits:
-                self._first_row.insertWidget(2, self._network, 1000, Qt.AlignmentFlag.AlignBottom)
+                self._first_row.insertWidget(2, self._network, 0, Qt.AlignmentFlag.AlignBottom)
             else:
                 self._rows.insertWidget(1, self._network)
+        self.recipe.setMaximumWidth(
+            max(
+                width_of(self.recipe.currentText(), "control") + theme.px(44),
+                self.recipe.sizeHint().width(),
+            )
+        )
         for box in (self.recipe, self.data):
             box.view().setMinimumWidth(theme.px(250))
 
     def _form_changed(self) -> None:
         self._show_ends()
+        self._arranging.start()
         sizes = [chip.size_box for layers in self.form.layers for chip in layers.chips]
         for earlier, later in pairwise([self.data, *sizes, self.add_layer]):
             self.setTabOrder(earlier, later)
@@ -232,7 +247,7 @@ class _Strip(QScrollArea):
         self._content.setObjectName("content")
         self.setWidget(self._content)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -242,9 +257,7 @@ class _Strip(QScrollArea):
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
-        return QSize(
-            100, self._content.sizeHint().height() + bar.sizeHint().height() * bool(bar.maximum())
-        )
+        return self._content.sizeHint() + QSize(0, bar.sizeHint().height() * bool(bar.maximum()))
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        return QSize(100, self.sizeHint().height())

@@ -26,6 +26,7 @@ from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Button, Handler, Views, action, heading
 from nnapp.ui.widgets.dialogs import ask_to_save
 from nnapp.ui.widgets.layout import (
+    GAP,
     PADDING,
     WIDE_GAP,
     Card,
@@ -79,7 +80,7 @@ class TrainTab(View):
         choosing = row(self.views.bar, self.curves.readout, lines, grow=self.curves.readout)
         main = Card(
             column(self.transport, choosing, self.views, self.outcome, grow=self.views, gap=4),
-            (PADDING, 10),
+            (PADDING, GAP),
         )
         body = shared(
             row(column(main, self.run_list, grow=main, gap=WIDE_GAP), self._side, gap=WIDE_GAP),

@@ -26,7 +26,7 @@ _SPEEDS = dict(
 class Transport(View):
     def __init__(self, state: State, begin: Callable[[bool], object]) -> None:
         """`begin` starts a run, paused or not."""
-        super().__init__(pause_ms=100)
+        super().__init__(pause_ms=120)
         training = self._training = state.training
         self._runs, self._is_held = state.runs, False
         self.start = Button(

@@ -51,7 +51,7 @@ class Watching(View):
 
     def refresh(self) -> None:
         previewer, growing = self._state.previewer, self._state.runs.growing
-        self._pause_ms = 250 if growing and len(growing.curve) > 1 and not growing.latest else 90
+        self._pause_ms = 400 if growing and len(growing.curve) > 1 and not growing.latest else 90
         previewer.update(None if self._state.runs.selected else self._planned())
         if (preview := previewer.latest) and preview is not self.examples.preview:
             first = preview.network.weighted[0]
