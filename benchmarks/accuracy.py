@@ -12,7 +12,14 @@ from nnapp.experiments.teaching import samples_of, teach
 from nnapp.storage.datasets.drawings import read_drawings
 from nnapp.storage.networks.formats import load_model
 
-DRAWINGS = ["pendigits-test", "mfrdb", "letters", "numbers", "awkward"]
+DRAWINGS = ["pendigits-test", "mfrdb", "letters", "numbers", "awkward", "unipen-digits"]
+NUMBERS = [
+    "formula-integers",
+    "formula-decimals",
+    "formula-sums",
+    "unipen-integers",
+    "unipen-punctuated",
+]
 PICTURES = ["everyday", "scans", "drawn", "photos"]
 
 
@@ -25,6 +32,28 @@ def reading():
         show(f"pages/{name}", f"{sum(block.size for block in blocks)} of {len(wanted)} in order")
     for name in ("nielsen_network2.json", "ex3weights.mat", "octave_text_weights.mat"):
         show(name, nnapp("evaluate", "--model", OUTSIDE_DATA / "files" / name).strip())
+
+
+def numbers():
+    """Wholly right, with spaces ignored."""
+    silent = total = 0
+    for name in NUMBERS:
+        path = OUTSIDE_DATA / f"drawings/{name}.jsonl"
+        texts = [(found["text"] or "?").replace(" ", "") for found in nnapp_json("predict", path)]
+        pairs = [*zip(texts, (drawing.label for drawing in read_drawings(path)), strict=True)]
+        show(name, f"{np.mean([text == label for text, label in pairs]):.1%} of {len(pairs)}")
+        silent += sum(text != label and "?" not in text for text, label in pairs)
+        total += len(pairs)
+    show("  another number, with no ?", f"{silent / total:.1%}")
+    for name, left_out in (("printed", " "), ("cheques", r"[^\d?]"), ("a4", "^$")):
+        labels = json.loads((OUTSIDE_DATA / f"strings/{name}/labels.json").read_text())
+        found = nnapp_json("predict", *(OUTSIDE_DATA / "strings" / name / file for file in labels))
+        right = [
+            line in re.sub(left_out, "", reading["text"] or "").split("\n")
+            for reading, label in zip(found, labels.values(), strict=True)
+            for line in label.split("\n")
+        ]
+        show(f"strings/{name}", f"{sum(right)} of {len(right)} ({np.mean(right):.1%})")
 
 
 def teaching(name, most_writers):
@@ -47,9 +76,11 @@ def teaching(name, most_writers):
 
 
 if __name__ == "__main__":
-    show("MNIST test", nnapp("evaluate").strip())
+    for model in ("handwriting", "convolution"):
+        show(f"MNIST test, {model}", nnapp("evaluate", "--model", model).strip())
     if OUTSIDE_DATA.is_dir():
         reading()
+        numbers()
         teaching("classic", 14)
         teaching("handwriting", 4)
     else:

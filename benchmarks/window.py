@@ -120,7 +120,9 @@ def drawing(window):
 
     digits = [pen.digit(n % 10, rng) for n in range(20)]
     report("Pen to painted answer, one digit", writing(canvas, digits))
-    report("  five digits", writing(canvas, [strokes_of(n) for n in ("20278", "53964", "80853")]))
+    report(
+        "  ten characters", writing(canvas, [strokes_of(n) for n in ("2027.85396", "48+59=107,")])
+    )
     for parts in (1, 120):  # a minute of movements, at 120 a second
         window.state.input.clear()
         turns = np.cumsum(rng.normal(0, 0.3, 7500))

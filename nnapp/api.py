@@ -44,7 +44,9 @@ def read_strokes(model: Source, strokes: Iterable[ArrayLike]) -> Reading:
     """Each stroke is a list of (x, y), with y growing downward."""
     network = _opened(model).network
     try:
-        return reading.read(network, Writing.of_strokes(checked_strokes(strokes)))
+        return reading.read(
+            network, Writing.of_strokes(checked_strokes(strokes), formats.splitter())
+        )
     except UserError as error:
         raise UserError(f"The drawing {error}") from error
 

@@ -9,20 +9,27 @@ from PIL import Image, ImageDraw
 PLAIN = {"0": 0, "1": 3, "2": 0, "3": 0, "4": 2, "5": 1, "6": 0, "7": 1, "8": 0, "9": 1}
 
 
+OTHERS = glyphs.LETTERS | {
+    ".": ["49"], ",": ["58 49"], "-": ["15 85"], "+": ["05 95 | 52 58"], "=": ["04 94 | 06 96"],
+    "×": ["13 88 | 83 18"], ":": ["43 | 48"],
+}  # fmt: skip
+OTHERS |= {"/": ["80 19"], "(": ["70 32 25 37 79"], ")": ["20 62 75 67 29"]}
+# Signs that reach beyond the digits: how much taller they are, and how far they are then raised.
+REACH = {"/": (1.5, 0), "(": (1.35, 0), ")": (1.35, 0), ",": (3.4, 0.95)}
+
+
 def strokes_of(text, slope=0.0, pitch=0.9, leading=1.7):
-    """Strokes for lines of digits, each digit 100 high. A capital letter or a space is allowed."""
+    """Strokes for lines of digits, each digit 100 high. Letters, signs and spaces are allowed."""
     strokes = []
     for row, line in enumerate(text.split("\n")):
         for column, character in enumerate(line.replace(" ", "  ")):
             if character != " ":
-                ways = (
-                    glyphs.DIGITS[int(character)]
-                    if character in PLAIN
-                    else glyphs.LETTERS[character]
-                )
+                ways = glyphs.DIGITS[int(character)] if character in PLAIN else OTHERS[character]
+                taller, raised = REACH.get(character, (1, 0))
                 place = np.array([column * pitch, row * leading + column * pitch * slope])
                 strokes += [
-                    (s + place) * 100 for s in pen.traced(ways[PLAIN.get(character, 0)], 0.62)
+                    ((s - (0, 0.5)) * (1, taller) + (0, 0.5 - raised) + place) * 100
+                    for s in pen.traced(ways[PLAIN.get(character, 0)], 0.62)
                 ]
     return strokes
 

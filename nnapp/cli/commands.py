@@ -105,6 +105,7 @@ def _reading_line(source: str, reading: Reading, network: Network, as_json: bool
         digits = [
             {"digit": c.digit, "outputs": [round(a, 6) for a in c.outputs.tolist()]}
             for c in reading.characters
+            if not c.sign
         ]
         return json.dumps({"source": source, "text": reading.text, "digits": digits})
     text = reading.text or refusal(network)

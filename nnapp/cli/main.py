@@ -75,7 +75,9 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("out", type=Path, metavar="OUT", help="its extension names the format")
 
     for reader in (predict, evaluate):
-        about = "a network file, or a built-in one: handwriting (the default) or classic"
+        about = (
+            "a network file, or a built-in one: handwriting (the default), convolution or classic"
+        )
         reader.add_argument("--model", default="handwriting", metavar="M", help=about)
     about = "the recipe that the settings below override: by default classic, or M's own"
     train.add_argument("--preset", type=str.lower, choices=PRESETS, help=about)

@@ -20,7 +20,7 @@ from nnapp.experiments.opening import (
 )
 from nnapp.handwriting.reading import Reading, read, read_pixels
 from nnapp.network.arrays import Fingerprints, Mask
-from nnapp.network.network import REFUSED, Network
+from nnapp.network.network import Network
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.pixel_sets import PixelSet
 from nnapp.storage.datasets.samples import SampleSet, pages_in
@@ -125,7 +125,7 @@ def _score_samples(
     unreadable, right, fingerprints = [*content.unreadable], [], []
     for sample, writing in writings(chosen, unreadable, report):
         text, numbers = read(network, writing).text, class_numbers(sample, network.classes)
-        is_one = len(numbers) == 1 and numbers != [REFUSED]
+        is_one = sample.label and not (network.for_digits and sample.is_number)
         right.append(text == (network.classes[numbers[0]] if is_one else sample.label))
         fingerprints.append(sample.fingerprint())
     notes = left_out(content, unreadable)

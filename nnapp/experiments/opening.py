@@ -10,7 +10,8 @@ import numpy as np
 from nnapp.errors import UserError
 from nnapp.experiments.conventions import conventional
 from nnapp.handwriting.framing import SIDE, framed
-from nnapp.handwriting.ink import combined
+from nnapp.handwriting.ink import Box, combined
+from nnapp.handwriting.paths import SIGNS
 from nnapp.handwriting.reading import Writing
 from nnapp.network.network import DIGITS, REFUSED
 from nnapp.progress import Report, silent
@@ -20,6 +21,7 @@ from nnapp.storage.datasets.parts import Part
 from nnapp.storage.datasets.pixel_sets import PixelSet
 from nnapp.storage.datasets.samples import Sample, SampleSet
 from nnapp.storage.files import FileError, about_file
+from nnapp.storage.networks.formats import splitter
 from nnapp.training.classes import LabelError, class_number, classify
 from nnapp.training.examples import Examples
 from nnapp.wording import counted
@@ -48,7 +50,7 @@ def open_labelled(path: Path, as_stored: bool = False, report: Report = silent) 
 
 def writing_of(sample: Sample, report: Report = silent) -> Writing:
     if isinstance(sample.content, Drawing):
-        return Writing.of_strokes(sample.content.strokes)
+        return Writing.of_strokes(sample.content.strokes, splitter())
     from nnapp.storage.pictures import open_picture
 
     return writing_in_picture(open_picture(*sample.content), sample.content.path, report)
@@ -56,10 +58,10 @@ def writing_of(sample: Sample, report: Report = silent) -> Writing:
 
 def writing_in_picture(picture: "Image.Image", source: Path, report: Report = silent) -> Writing:
     # Pillow and SciPy are slow to import, and drawings need neither.
-    from nnapp.handwriting.picture.finding import writing_in
+    from nnapp.handwriting.picture.finding import ink_in
 
     with about_file(source):
-        return writing_in(picture, report)
+        return Writing.of_ink(ink_in(picture, report), splitter(), Box(0, 0, *picture.size), report)
 
 
 def writings(
@@ -101,10 +103,13 @@ def as_pixel_set(
     rows: dict[Part, list[tuple[bytes, int, int]]] = {}
     unreadable, unusable = [*content.unreadable], Counter[str]()
     for sample, writing in writings(samples, unreadable, report):
-        marks = (writing if classes == DIGITS else writing.as_one).marks
+        glyphs = (writing if classes == DIGITS else writing.as_one).glyphs
+        marks = tuple(glyph.mark for glyph in glyphs if glyph.kind not in SIGNS)
         wanted = class_numbers(sample, classes)
         if marks and len(wanted) == 1:
-            marks = (combined(marks),)
+            marks = (
+                combined(writing.marks if sample.label in DIGITS and classes == DIGITS else marks),
+            )
         if len(marks) != len(wanted):
             unusable["whose marks do not match the label" if marks else "with no ink"] += 1
             continue

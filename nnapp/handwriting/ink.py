@@ -52,16 +52,11 @@ class Mark:
 
     points: Floats  # shape (count, 2)
     pen_width: float = 0.0  # 0 if unknown
-    strokes: tuple[Floats, ...] = ()  # as they were drawn; a picture has none
+    strokes: tuple[Floats, ...] = ()  # as drawn; none for a picture, or for part of a stroke
 
     @cached_property
     def box(self) -> Box:
         return Box.around(self.points)
-
-    @cached_property
-    def sketch(self) -> Floats:
-        """A few points that stand for the whole when marks are compared."""
-        return self.points.take(np.arange(64) * (len(self.points) - 1) // 63, axis=0)
 
     @property
     def is_dot(self) -> bool:
@@ -72,7 +67,8 @@ def traced(stroke: Floats, pen_width: float = 0.0) -> Mark:
     """Follow a stroke in even steps, which leaves no trace of how fast it was drawn."""
     x, y = stroke.T
     along = np.concatenate([[0.0], np.hypot(np.diff(x), np.diff(y)).cumsum()])
-    size = Box.around(stroke).size
+    box = Box.around(stroke)
+    size = max(box.height, box.width / 3)  # a wide stroke may be several digits
     count = min(int(along[-1] / size * POINTS_ACROSS), MOST_POINTS) if size else 0
     steps = np.linspace(0, along[-1], count + 1)
     points = np.stack([np.interp(steps, along, x), np.interp(steps, along, y)]).T
@@ -83,7 +79,8 @@ def combined(marks: Sequence[Mark]) -> Mark:
     if len(marks) == 1:
         return marks[0]
     points = np.concatenate([mark.points.T for mark in marks], axis=1).T
-    return Mark(points, marks[0].pen_width, tuple(s for mark in marks for s in mark.strokes))
+    are_whole = all(mark.strokes for mark in marks)
+    return Mark(points, marks[0].pen_width, tuple(s for m in marks for s in m.strokes if are_whole))
 
 
 def strokes_along(mark: Mark) -> tuple[Floats, ...]:

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from nnapp.handwriting.framing import ALL_STEPS, Steps, framed
-from nnapp.handwriting.grouping import characters
 from nnapp.handwriting.ink import Box, Mark, combined, traced
-from nnapp.handwriting.layout import reading_order
+from nnapp.handwriting.paths import SIGNS
+from nnapp.handwriting.spelling import UNKNOWN, is_unexplained, spelt
+from nnapp.handwriting.splitting import Glyph, split
 from nnapp.network.arrays import Floats
 from nnapp.network.network import REFUSED, Network
 from nnapp.progress import Report, reported, silent
@@ -17,65 +18,71 @@ from nnapp.training.examples import resized
 
 FAINT = 0.5  # a largest output below this is no firm answer
 CLOSE = 0.3  # a second output above this share of the first is worth a mention
+CLEAR_LEAD = 1.5  # of one way to split a line over the next best
 
 
 @dataclass(frozen=True, eq=False)
 class Writing:
     """Ink that has been split into characters. Any network can read it."""
 
-    marks: tuple[Mark, ...] = ()
-    separators: tuple[str, ...] = ()  # what comes before each mark in the text
+    glyphs: tuple[Glyph, ...] = ()
+    ink: tuple[Mark, ...] = ()  # all of it, with the dots that belong to no character
     page: Box | None = None
-    pieces: tuple[Mark, ...] = ()  # all the ink, with the dots that belong to no digit
     _images: dict[Steps, Floats] = field(default_factory=dict, init=False, repr=False)
 
-    def images(self, steps: Steps = ALL_STEPS, report: Report = silent) -> Floats:
-        """A flat 28x28 image for each mark. They are kept, for the next network to read."""
-        if steps not in self._images:
-            marks = reported(self.marks, report)
-            self._images[steps] = np.array([framed(m, self.page, steps).ravel() for m in marks])
-        return self._images[steps]
+    @classmethod
+    def of_ink(
+        cls,
+        ink: Sequence[Mark],
+        splitter: Network,
+        page: Box | None = None,
+        report: Report = silent,
+    ) -> "Writing":
+        return cls(split(ink, splitter, report), tuple(ink), page)
+
+    @classmethod
+    def of_strokes(cls, strokes: Sequence[Floats], splitter: Network) -> "Writing":
+        return cls.of_ink([traced(stroke) for stroke in strokes if len(stroke)], splitter)
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(glyph.mark for glyph in self.glyphs)
 
     @cached_property
     def as_one(self) -> "Writing":
         """All the ink as a single symbol."""
-        return Writing((combined(self.pieces),), ("",), self.page) if self.pieces else self
+        return Writing((Glyph(combined(self.ink)),), self.ink, self.page) if self.ink else self
 
     def as_read_by(self, network: Network) -> "Writing":
         """Only digits are split, since nothing is known of how other symbols are written."""
         return self if network.for_digits else self.as_one
 
-    @classmethod
-    def of_marks(cls, marks: Sequence[Mark], page: Box | None, pieces: Sequence[Mark]) -> "Writing":
-        order = reading_order([mark.box for mark in marks])
-        separators = tuple(before for _, before in order)
-        return cls(tuple(marks[n] for n, _ in order), separators, page, tuple(pieces))
-
-    @classmethod
-    def of_pieces(cls, pieces: Sequence[Mark], page: Box | None = None) -> "Writing":
-        groups = characters(pieces)
-        return cls.of_marks(
-            [combined([pieces[n] for n in group]) for group in groups], page, pieces
-        )
-
-    @classmethod
-    def of_strokes(cls, strokes: Sequence[Floats]) -> "Writing":
-        return cls.of_pieces([traced(stroke) for stroke in strokes if len(stroke)])
+    def images(self, steps: Steps = ALL_STEPS, report: Report = silent) -> Floats:
+        """A flat 28x28 image for each character. They are kept, for the next network to read."""
+        if steps not in self._images:
+            marks = reported(self.marks, report)
+            self._images[steps] = np.array([framed(m, self.page, steps).ravel() for m in marks])
+        return self._images[steps]
 
 
 @dataclass(frozen=True, eq=False)
 class Character:
     image: Floats  # square, and exactly what the network was given
     outputs: Floats
-    digit: int | None  # the number of its class, or None if it is refused
-    mark: Mark | None
+    digit: int | None  # the number of its class; None for a sign, or if it is refused
+    glyph: Glyph | None  # a data set's ready pixels have none
     source: Floats  # the flat image, before it was brought to the network's size
     classes: tuple[str, ...]
-    corrected: bool = False  # whether `digit` is the user's word, and not the network's
+    sign: str = ""
+    corrected: bool = False  # whether this is the user's word, and not the network's
+
+    @property
+    def mark(self) -> Mark | None:
+        return self.glyph.mark if self.glyph else None
 
     @property
     def name(self) -> str:
-        return "?" if self.digit is None else self.classes[self.digit]
+        return self.sign or UNKNOWN if self.digit is None else self.classes[self.digit]
 
     @cached_property
     def second_guess(self) -> int | None:
@@ -85,8 +92,14 @@ class Character:
 
     @property
     def is_doubtful(self) -> bool:
-        is_faint = self.digit is not None and not self.corrected and self.outputs.max() < FAINT
-        return bool(is_faint or self.second_guess is not None)
+        if self.corrected or self.name == UNKNOWN:
+            return False
+        is_faint = not self.sign and self.outputs.max() < FAINT
+        return bool(
+            is_faint
+            or self.second_guess is not None
+            or (self.glyph and self.glyph.lead < CLEAR_LEAD)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,62 +110,69 @@ class Reading:
         int | None, ...
     ] = ()  # for each letter of the text, the character that it is from
 
+    @classmethod
+    def of(cls, found: Sequence[Character], as_digits: bool) -> "Reading":
+        if not as_digits:
+            text = None if found[0].digit is None else found[0].name
+            return cls(tuple(found), text, (0,) * len(text or ""))
+        letters = spelt([(c.glyph.before if c.glyph else "", c.name) for c in found])
+        return cls(
+            tuple(found),
+            "".join(letter for letter, _ in letters) or None,
+            tuple(n for _, n in letters),
+        )
+
 
 def read(
     network: Network, writing: Writing, steps: Steps = ALL_STEPS, report: Report = silent
 ) -> Reading:
     writing = writing.as_read_by(network)
-    if not writing.marks:
+    if not writing.glyphs:
         return Reading()
-    found = _recognise(network, writing.images(steps, report), writing.marks)
-    return spelt_out(found, writing.separators, network.for_digits)
-
-
-def spelt_out(found: Sequence[Character], separators: Sequence[str], as_digits: bool) -> Reading:
-    if not as_digits:
-        text = None if found[0].digit is None else found[0].name
-        return Reading(tuple(found), text, (0,) * len(text or ""))
-    lines: list[list[tuple[str, int | None]]] = [[]]
-    for number, (before, character) in enumerate(zip(separators, found, strict=True)):
-        lines += [[]] * (before == "\n")
-        lines[-1] += [*[(before, None)] * bool(before), (character.name, number)]
-    kept = [
-        pair for line in lines if _is_numeric("".join(name for name, _ in line)) for pair in line
-    ]
-    kept = kept[1:] if kept and kept[0][1] is None else kept
-    return Reading(
-        tuple(found), "".join(name for name, _ in kept) or None, tuple(n for _, n in kept)
+    found = _recognise(
+        network, writing.images(steps, report), writing.glyphs, len(writing.glyphs) == 1
     )
-
-
-def _is_numeric(line: str) -> bool:
-    """In a line of words, such as a heading, a few letters will always pass for digits."""
-    digits, others = sum(map(str.isdigit, line)), line.count("?")
-    return digits > 0 and others <= max(digits, 2)
+    return Reading.of(found, network.for_digits)
 
 
 def read_pixels(network: Network, image: Floats) -> Reading:
     """Read a data set's digit as it stands, by the largest output, as scoring does."""
-    (found,) = _recognise(network, image.reshape(1, -1), [None])
-    return Reading((found,), found.name)
+    return Reading.of(_recognise(network, image.reshape(1, -1), [None], True), False)
 
 
-def reread(network: Network, character: Character) -> Character:
-    """What another network makes of the same character."""
-    (found,) = _recognise(network, character.source.reshape(1, -1), [character.mark])
+def reread(network: Network, reading: Reading, number: int) -> Character:
+    """What another network makes of one of the characters."""
+    character = reading.characters[number]
+    (found,) = _recognise(
+        network, character.source.reshape(1, -1), [character.glyph], len(reading.characters) == 1
+    )
     return found
 
 
 def _recognise(
-    network: Network, images: Floats, marks: Sequence[Mark | None]
+    network: Network, images: Floats, glyphs: Sequence[Glyph | None], is_alone: bool
 ) -> tuple[Character, ...]:
     inputs = resized(images, network.side)
     all_outputs, side = network.outputs(inputs), network.side
-    answers = network.answers(all_outputs, may_refuse=marks[0] is not None).tolist()
+    answers = network.answers(all_outputs, may_refuse=glyphs[0] is not None).tolist()
     found = []
-    for n, (mark, answer) in enumerate(zip(marks, answers, strict=True)):
-        is_speck = network.for_digits and network.threshold is not None and mark and mark.is_dot
-        digit = None if answer == REFUSED or is_speck else answer
+    for n, (glyph, answer) in enumerate(zip(glyphs, answers, strict=True)):
+        sign = glyph.kind if glyph and glyph.kind in SIGNS else ""
+        is_speck = (
+            network.for_digits and network.threshold is not None and glyph and glyph.mark.is_dot
+        )
+        is_unknown = glyph and not is_alone and is_unexplained(glyph)
+        digit = None if answer == REFUSED or is_speck or is_unknown or sign else answer
         seen = inputs[n].reshape(side, side)
-        found.append(Character(seen, all_outputs[n], digit, mark, images[n], network.classes))
+        found.append(
+            Character(
+                seen,
+                all_outputs[n],
+                digit,
+                glyph,
+                images[n],
+                network.classes,
+                "" if is_unknown else sign,
+            )
+        )
     return tuple(found)

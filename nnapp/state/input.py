@@ -8,16 +8,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from nnapp.experiments.opening import writing_in_picture
 from nnapp.handwriting.framing import ALL_STEPS, Steps
 from nnapp.handwriting.ink import Box, strokes_along
-from nnapp.handwriting.reading import Character, Reading, Writing, read, read_pixels, spelt_out
+from nnapp.handwriting.reading import Character, Reading, Writing, read, read_pixels
 from nnapp.handwriting.sketch import PAGE, Point, Sketch
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
 from nnapp.progress import Report
 from nnapp.state.jobs import Workers
 from nnapp.state.undo import Change, Undoable
+from nnapp.storage.networks.formats import splitter
 from nnapp.storage.resources import mnist_part
 from nnapp.training.examples import Examples
 
@@ -62,6 +65,7 @@ class ReadyPixels:
         )
 
 
+Answer = int | str | None  # the number of a class, a sign, or neither
 Content = Sketch | Picture | ReadyPixels
 
 
@@ -79,9 +83,10 @@ class CurrentInput:
         self._before_stroke: Content | None = None
         self._slow_reading = workers.job()
         self._page = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
-        self.content: Content = Sketch()
+        self.content: Answer = int | str | None  # the number of a class, a sign, or neither
+Content = Sketch()
         self.steps = ALL_STEPS
-        self._corrections: dict[Box, int | None] = {}  # by the box round each corrected mark
+        self._corrections: dict[Box, Answer] = {}  # by the box round each corrected mark
         self._uncorrected = Reading()
         self._writing, self.reading, self.selected = Writing(), Reading(), 0
 
@@ -152,28 +157,29 @@ class CurrentInput:
             self._undoable("stroke", lambda: self._become(after), lambda: self._become(before))
 
     def read_ink(self) -> None:
-        """Read the sketch again, and select the character that the last stroke belongs to."""
+        """Read the sketch again, and select the character that the pen last touched."""
         if not isinstance(self.content, Sketch):
             return
         pieces = self.content.pieces
-        self._writing = replace(Writing.of_pieces(pieces), page=self._page)
-        for number, mark in enumerate(self.writing.marks):
-            if any(stroke is pieces[-1].strokes[0] for stroke in mark.strokes):
-                self.selected = number
+        self._writing = Writing.of_ink(pieces, splitter(), self._page)
+        if marks := self.writing.marks:
+            tip = pieces[-1].points[-1]
+            self.selected = int(
+                np.argmin([np.abs(mark.points - tip).sum(axis=1).min() for mark in marks])
+            )
         self._read()
 
-    def correct(
-        self, answer: int | None, keep: Callable[[Sequence[Floats], str | None], Change]
+    def correct(self, answer: Answer, keep: Callable[[Sequence[Floats], str | None], Change]
     ) -> None:
-        """Say which class the selected character is. `keep` gives the change that saves it."""
+        """Say what the selected character is. `keep` gives the change that saves it, if no sign."""
         character, network, before = self.character, self._network, self._corrections
         if character and character.mark:
             after = before | {character.mark.box: answer}
-            save, unsave = keep(
-                strokes_along(character.mark), None if answer is None else network.classes[answer]
-            )
+            label = network.classes[answer] if isinstance(answer, int) else None
+            # A slash that was saved as "not a digit" would teach a network to refuse a 1.
+            save, unsave = NO_CHANGE if isinstance(answer, str) else keep(strokes_along(character.mark), label)
 
-            def use(corrections: dict[Box, int | None], store: Callable[[], object]) -> None:
+            def use(corrections: dict[Box, Answer], store: Callable[[], object]) -> None:
                 self._corrections = corrections if network is self._network else {}
                 store()
                 self._show_reading(self._uncorrected)
@@ -217,11 +223,16 @@ class CurrentInput:
         self.reading = self._uncorrected = reading
         if self._corrections and self.writing.marks and reading.characters:
             found = [
-                replace(c, digit=self._corrections[c.mark.box], corrected=True)
+                _corrected(c, self._corrections[c.mark.box])
                 if c.mark and c.mark.box in self._corrections
                 else c
                 for c in reading.characters
             ]
-            self.reading = spelt_out(found, self.writing.separators, self._network.for_digits)
+            self.reading = Reading.of(found, self._network.for_digits)
         self.selected = max(min(self.selected, len(reading.characters) - 1), 0)
         self._reading_changed()
+
+
+def _corrected(character: Character, answer: Answer) -> Character:
+    digit, sign = (None, answer) if isinstance(answer, str) else (answer, "")
+    return replace(character, digit=digit, sign=sign, corrected=True)

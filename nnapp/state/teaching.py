@@ -17,7 +17,7 @@ from nnapp.state.jobs import JobHandle, Workers
 from nnapp.state.networks import NetworkInUse
 from nnapp.state.writes import WriteQueue
 from nnapp.storage.datasets.drawings import Drawing
-from nnapp.storage.networks.formats import save_taught, taught_path
+from nnapp.storage.networks.formats import save_taught, splitter, taught_path
 from nnapp.storage.networks.model import Model
 
 REVIEWED_AT_ONCE = 200
@@ -96,9 +96,9 @@ class Review:
             images, readings = {}, {}
             for drawing in drawings[start : start + REVIEWED_AT_ONCE]:
                 handle.report(drawing.fingerprint)  # which is kept, and so ready for `tally`
-                writing = Writing.of_strokes(drawing.strokes)
-                if writing.pieces:
-                    images[drawing.id] = framed(combined(writing.pieces)).astype("f2")
+                writing = Writing.of_strokes(drawing.strokes, splitter())
+                if writing.ink:
+                    images[drawing.id] = framed(combined(writing.ink)).astype("f2")
                 if network:
                     readings[drawing.id] = read(network, writing).text
             handle.send(self._add, (images, readings))

@@ -7,3 +7,6 @@ Undoable = Callable[[str, Callable[[], object], Callable[[], object]], object]
 
 
 Change = tuple[Callable[[], object], Callable[[], object]]  # to make it, and to take it back
+
+
+NO_CHANGE: Change = (lambda: None, lambda: None)

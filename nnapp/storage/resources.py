@@ -8,7 +8,7 @@ import numpy as np
 from nnapp.training.examples import Examples
 from nnapp.training.holdout import DataSet
 
-BUILT_IN_NETWORKS = ("handwriting", "classic")
+BUILT_IN_NETWORKS = ("handwriting", "convolution", "classic")
 MNIST_TRAIN_SIZE = 50_000  # the other 10,000 training digits are the validation set
 
 

@@ -109,6 +109,24 @@ def test_what_comes_with_the_writing_is_passed_over(text_of, extra):
     assert text_of(picture) == "3860"
 
 
+def test_an_underline_that_touches_and_patterned_paper(text_of):
+    picture = picture_of(strokes_of("4026", pitch=0.8), 50, 4, paper="#ccc", size=(200, 70))
+    pencil = ImageDraw.Draw(picture, "RGBA")
+    for place in range(-70, 200, 7):
+        pencil.line((place, 0, place + 70, 70), (0, 0, 0, 28))
+    pencil.line((0, 61, 200, 62), "#555", 2)
+    assert text_of(picture) == "4026"
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "dark"), [("3.14", 18, False), ("12:30", 30, True), ("-82,225", 24, False)]
+)
+def test_printed_numbers(text_of, text, size, dark):
+    picture = Image.new("RGB", (6 * size, 3 * size), "#202020" if dark else "white")
+    ImageDraw.Draw(picture).text((size, size), text, "#ddd" if dark else "black", font_size=size)
+    assert text_of(picture) == text
+
+
 def test_digits_that_touch_are_parted(text_of):
     strokes = strokes_of("38") + [s + np.array([180, 0]) for s in strokes_of("50", pitch=0.66)]
     assert text_of(picture_of(strokes)) == "3850"

@@ -5,17 +5,23 @@ from samples import strokes_of
 
 from nnapp.handwriting.framing import Steps, framed
 from nnapp.handwriting.ink import Box, traced
+from nnapp.handwriting.paths import DIGIT, Step, best_path
 from nnapp.handwriting.reading import Character, Writing, read
 from nnapp.network.network import DIGITS
+from nnapp.storage.networks.formats import splitter
+
+
+def written(strokes):
+    return Writing.of_strokes([np.array(s, float) for s in strokes], splitter())
 
 
 def text_of(network, strokes):
-    return read(network, Writing.of_strokes([np.array(s, float) for s in strokes])).text
+    return read(network, written(strokes)).text
 
 
-@pytest.mark.parametrize("text", [*"0123456789", "2027", "1145", "12 345", "40\n57", "3X8"])
+@pytest.mark.parametrize("text", [*"0123456789", "2027", "1145", "12 345", "40\n57", "3K8"])
 def test_digits_and_numbers_are_read(handwriting, text):
-    assert text_of(handwriting, strokes_of(text)) == text.replace("X", "?")
+    assert text_of(handwriting, strokes_of(text)) == text.replace("K", "?")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -26,14 +32,14 @@ def test_size_position_speed_and_order_change_nothing(handwriting, seed):
         scale, shift = 10 ** rng.uniform(-3, 4), rng.normal(0, 1000, 2)
         slower = [np.repeat(stroke, rng.integers(1, 5, len(stroke)), axis=0) for stroke in strokes]
         moved = [stroke * scale + shift for stroke in slower[::-1]]
-        a, b = (read(handwriting, Writing.of_strokes(s)) for s in (strokes, moved))
+        a, b = (read(handwriting, written(s)) for s in (strokes, moved))
         assert a.text == b.text
         assert np.abs(a.characters[0].image - b.characters[0].image).mean() < 0.005
 
 
 @pytest.mark.parametrize("digit", "0123456789")
 def test_the_frame_is_mnists(digit):
-    image = framed(Writing.of_strokes(strokes_of(digit)).marks[0])
+    image = framed(written(strokes_of(digit)).marks[0])
     rows, columns = np.indices(image.shape)
     assert np.average(rows, weights=image) == pytest.approx(14, abs=0.2)
     assert np.average(columns, weights=image) == pytest.approx(14, abs=0.2)
@@ -95,6 +101,56 @@ def test_any_strokes_give_a_reading(handwriting, seed):
     strokes = [rng.integers(0, rng.choice([1, 3, 500]), (rng.integers(1, 6), 2)) * 1.0
                for _ in range(rng.integers(1, 12))]  # fmt: skip
     with np.errstate(divide="raise", invalid="raise"):
-        reading = read(handwriting, Writing.of_strokes(strokes))
+        reading = read(handwriting, written(strokes))
     assert all(np.isfinite(character.outputs).all() for character in reading.characters)
-    assert 1 <= len(reading.characters) <= len(strokes)
+    assert reading.characters
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["3.14", "3,14", "-2.5", "1/2", "12:30", "25/12/96", "7+5=12", "(4-1)×3", "0.05", "867-5309"],
+)
+def test_points_and_signs_are_read(handwriting, classic, text):
+    assert text_of(handwriting, strokes_of(text)) == text
+    signs = [
+        re.sub(r"\d", "0", text_of(network, strokes_of(text))) for network in (handwriting, classic)
+    ]
+    assert signs[0] == signs[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"), [("35.", "35"), ("+=", None), ("MEAN 35", "? 35"), ("MEAN\n35", "35")]
+)
+def test_what_is_no_part_of_a_number(handwriting, text, reading):
+    assert text_of(handwriting, strokes_of(text)) == reading
+
+
+@pytest.mark.parametrize(("text", "pitch"), [("00", 0.7), ("500", 0.66), ("20", 0.75)])
+def test_digits_in_one_stroke_are_parted(handwriting, text, pitch):
+    *first, last_but_one, last = strokes_of(text, pitch=pitch)
+    last = np.roll(last, 0 if text != "20" else -16, axis=0)
+    assert text_of(handwriting, [*first, np.vstack([last_but_one, last])]) == text
+
+
+def test_a_close_call_is_doubted():
+    steps = [
+        Step(0, 1, DIGIT, 0),
+        Step(1, 2, DIGIT, 0.6),
+        Step(1, 2, "/", 0.9),
+        Step(2, 3, DIGIT, 0),
+    ]
+    assert [(step.kind, lead) for step, lead in best_path(steps, 3)] == [
+        (DIGIT, np.inf), (DIGIT, pytest.approx(0.3)), (DIGIT, np.inf),
+    ]  # fmt: skip
+    assert [
+        step.kind for step, _ in best_path([*steps[:1], Step(1, 2, DIGIT, 2), steps[2]], 2)
+    ] == [DIGIT] * 2
+
+
+def test_a_drawings_file_takes_signs_in_its_labels(nnapp, tmp_path):
+    (tmp_path / "a.jsonl").write_text(drawings_text(["3.14", "-7", "12:30"]))
+    first = json.loads(nnapp("predict", "--json", "a.jsonl").stdout.splitlines()[0])
+    assert (first["text"], [found["digit"] for found in first["digits"]]) == ("3.14", [3, 1, 4])
+    assert nnapp("evaluate", "--model", "convolution", "--data", "a.jsonl").stdout.startswith(
+        "3 of 3"
+    )

@@ -112,6 +112,15 @@ def test_a_click_selects_a_character_and_corrects_that_one(window, on):
     assert answer(window) == ""
 
 
+def test_a_sign_has_a_chip_and_is_corrected_without_being_saved(window):
+    canvas = window.draw.canvas
+    draw(canvas, strokes_of("3.14"), 0.6)
+    assert answer(window) == "3.14"
+    click(canvas, canvas.chips()[1].center())
+    window.draw.question.buttons[","].click()
+    assert (answer(window), stored(window)) == ("3,14", [])
+
+
 def test_a_stroke_that_begins_on_a_chip_is_still_a_stroke(window):
     canvas = window.draw.canvas
     draw(canvas, strokes_of("3"), 0.3, (0.5, 0.2))

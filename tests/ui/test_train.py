@@ -140,7 +140,7 @@ def test_pause_resume_and_stop_while_drawing_goes_on(window):
     settle(window)
     tab.outcome.draw.click()
     settle(window)
-    assert (window.tabs.currentIndex(), window.picker.box.count()) == (0, 3)
+    assert (window.tabs.currentIndex(), window.picker.box.count()) == (0, 4)
     assert f"{lab.selected.curve[-1].test_accuracy:.2%}" in window.picker.facts(
         window.picker.box.currentIndex()
     )

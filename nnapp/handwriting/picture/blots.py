@@ -9,7 +9,7 @@ from nnapp.errors import UserError
 from nnapp.handwriting.ink import Box
 from nnapp.handwriting.picture.paper import FAINTEST, peak
 from nnapp.handwriting.picture.thinning import line_width
-from nnapp.network.arrays import Floats, Integers, Mask
+from nnapp.network.arrays import Floats, Mask
 
 MOST_BLOTS = 10_000
 
@@ -27,7 +27,7 @@ class Blot:
         return self.box.size > max(3.5 * self.width, 7)
 
 
-def blots_in(contrast: Floats) -> tuple[Integers, list[Blot]]:
+def blots_in(contrast: Floats) -> list[Blot]:
     """Faint ink counts only where it is joined to ink that is beyond doubt."""
     strongest = peak(contrast) if contrast.max() >= FAINTEST else 1.0
     numbers, count = ndimage.label(contrast > max(0.27 * strongest, FAINTEST / 2), np.ones((3, 3)))
@@ -41,4 +41,4 @@ def blots_in(contrast: Floats) -> tuple[Integers, list[Blot]]:
             ink = numbers[area] == number
             box = Box(columns.start, rows.start, columns.stop, rows.stop)
             blots.append(Blot(number, (rows, columns), ink, box, line_width(np.pad(ink, 1))))
-    return numbers, blots
+    return blots

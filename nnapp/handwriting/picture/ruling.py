@@ -7,11 +7,54 @@ from nnapp.handwriting.picture.paper import FAINTEST, peak
 from nnapp.network.arrays import Floats, Integers
 
 SLOPES = np.linspace(-0.25, 0.25, 201)
+CLOSE_CROP = 150  # pixels high
 TOLERANCE = 2  # pixels by which a printed line may stray from straight
 
 
 def without_ruling(contrast: Floats) -> Floats:
-    return _without_level_lines(_without_level_lines(contrast).T).T
+    contrast = _without_level_lines(contrast)
+    if len(contrast) >= CLOSE_CROP:  # or else a 1 may well run from the top to the bottom
+        contrast = _without_level_lines(contrast.T).T
+    return _without_underline(contrast)
+
+
+def _without_underline(contrast: Floats) -> Floats:
+    """A line that runs under nearly all of one row of writing, and may touch it or be broken."""
+    rows, columns = (
+        np.flatnonzero(contrast.max(axis=axis) > 0.3 * contrast.max()) for axis in (1, 0)
+    )
+    if not len(rows) or np.ptp(columns) < 1.5 * np.ptp(rows) or np.ptp(rows) < 20:
+        return contrast
+    area = np.s_[rows[0] + int(0.65 * np.ptp(rows)) : rows[-1] + 4, columns[0] : columns[-1] + 1]
+    patch, thickness = contrast[area], 2 * (np.ptp(rows) // 50) + 3
+    height, width = patch.shape
+
+    def shear(slope: float, step: int = 1) -> Integers:
+        across = np.arange(0, width, step) - width / 2
+        return np.asarray(
+            (np.arange(height)[:, None] + np.round(slope * across).astype(int)) % height
+        )
+
+    def line_levels(values: Floats, slope: float) -> Floats:
+        step = 1 + width // 100
+        return np.asarray(
+            np.quantile(np.take_along_axis(values[:, ::step], shear(slope, step), 0), 0.08, axis=1)
+        )
+
+    thick = ndimage.maximum_filter1d(patch, thickness, axis=0)
+    slope = max(SLOPES[80:121:2], key=lambda s: float(line_levels(thick, s).sum()))
+    levels = line_levels(thick, slope)
+    on_line = levels > max(0.1 * peak(contrast), levels.max() / 2)
+    if not 0 < on_line.sum() < 0.22 * np.ptp(rows) + thickness:
+        return contrast
+    level = np.take_along_axis(patch, shear(slope), 0)
+    darkness = np.median(level[on_line].max(axis=0))
+    rest = level * ((level > 1.5 * darkness) | ~on_line[:, None])
+    # A digit that crosses the line stays whole.
+    mended = ndimage.grey_closing(rest, (int(on_line.sum()) + 2, 1))
+    result = contrast.copy()
+    np.put_along_axis(result[area], shear(slope), np.minimum(level, mended), 0)
+    return result
 
 
 def _without_level_lines(contrast: Floats) -> Floats:

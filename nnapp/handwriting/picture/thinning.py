@@ -11,10 +11,13 @@ from nnapp.network.arrays import Floats, Integers, Mask
 WORKING_SIZE = 72
 
 
-def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0)) -> Mark:
-    """`patch` is ink from 0 to 1 with its top left at `corner` (x, y) of the picture."""
+def centre_lines(patch: Floats, corner: tuple[float, float] = (0, 0), height: float = 0) -> Mark:
+    """`patch` is ink from 0 to 1 with its top left at `corner` (x, y) of the picture.
+
+    It is worked on at a scale that suits digits of that `height`, or else its own size.
+    """
     rows, columns = len(patch), len(patch.T)
-    scale = WORKING_SIZE / max(rows, columns)
+    scale = WORKING_SIZE / (height or max(rows, columns))
     size = (max(round(columns * scale), 1), max(round(rows * scale), 1))
     source = Image.fromarray(patch.astype(np.float32, copy=False))
     if scale >= 1:

@@ -1,11 +1,12 @@
 """Data sets of handwriting, which has still to be split and framed."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from nnapp.handwriting.paths import SIGNS
+from nnapp.network.network import DIGITS
 from nnapp.progress import Report, silent
 from nnapp.storage.datasets.drawings import Drawing, read_drawings
 from nnapp.storage.datasets.parts import Part
@@ -32,8 +33,9 @@ class Sample:
 
     @property
     def is_number(self) -> bool:
-        """Whether its label is the text of some digits."""
-        return bool(re.fullmatch(r"[0-9][0-9 \n]*", self.label or ""))
+        """Whether its label is the text of some digits, perhaps with signs."""
+        letters = set(self.label or "")
+        return bool(letters & {*DIGITS}) and letters <= {*DIGITS, *SIGNS, *" \n?"}
 
     def error(self, problem: str) -> FileError:
         if isinstance(self.content, Page):

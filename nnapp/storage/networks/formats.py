@@ -139,3 +139,9 @@ def caveat(network: Network, path: Path) -> str:
         "Its outputs are the same, but the format has no place for the rule that a largest "
         f'output under {network.threshold:g} means "{refusal(network)}".'
     )
+
+
+@cache
+def splitter() -> Network:
+    """The built-in network that tells where one character ends and the next begins."""
+    return load_model(resource("networks", "splitter.npz")).network

@@ -8,7 +8,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from nnapp.state.drawings import DrawingSets
-from nnapp.state.input import CurrentInput
+from nnapp.state.input import Answer, CurrentInput
 from nnapp.state.jobs import Workers
 from nnapp.state.messages import Messages, Topic
 from nnapp.state.networks import NetworkInUse
@@ -120,7 +120,7 @@ class State(QObject):
             panel.hide()
         return panel
 
-    def correct(self, answer: int | None) -> None:
+    def correct(self, answer: Answer) -> None:
         """The selected character was really this class, and so joins the user's drawings."""
         self.input.correct(answer, partial(self.drawings.naming, self.network.model))
 

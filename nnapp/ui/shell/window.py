@@ -22,7 +22,7 @@ from nnapp.experiments.naming import shortened
 from nnapp.state.networks import Choice
 from nnapp.state.training import DataChoice
 from nnapp.storage.files import remove_abandoned_drafts
-from nnapp.storage.networks.formats import load_model
+from nnapp.storage.networks.formats import load_model, splitter
 from nnapp.storage.resources import resource
 from nnapp.storage.user.home import drafts_at_home
 from nnapp.storage.user.preferences import Preferences, load_preferences, save_preferences
@@ -91,7 +91,7 @@ class Window(QMainWindow):
         if chosen.maximised:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setFocus()
-        self.warm_up = WarmUp(state, [page.content for page in self.pages.values()])
+        self.warm_up = WarmUp(state, [splitter, *(page.content for page in self.pages.values())])
         QTimer.singleShot(0, self, self._load_stored)
 
     @property

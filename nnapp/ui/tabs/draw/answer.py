@@ -129,7 +129,9 @@ class Answer(Card):
         for label, text in zip((self.doubt, self.detail), self._remarks(), strict=True):
             label.setText(text or " ")
         self.copy_button.setEnabled(bool(reading.text))
-        self.teach.setVisible(any(character.corrected for character in reading.characters))
+        self.teach.setVisible(
+            any(character.corrected and not character.sign for character in reading.characters)
+        )
         self.teach.setEnabled(not is_learning)
         self.teach.setText("Learning…" if is_learning else "Teach it my hand")
 
@@ -149,8 +151,8 @@ class Answer(Card):
             source, _, rest = shown.content.caption.partition(", ")
             return source, rest
         if character.corrected:
-            return "Corrected by you", "Saved in My drawings"
-        if character.digit is None:
+            return "Corrected by you", "Saved in My drawings" * (not character.sign)
+        if character.name == UNKNOWN or not shown.reading.text:
             return refusal(network).capitalize(), "Click its chip to correct it"
         unsure = next((c for c in (character, *found[:MOST_MARKED]) if c.is_doubtful), None)
         if unsure is None:
@@ -159,9 +161,9 @@ class Answer(Card):
         which = (
             ""
             if len(found) == 1
-            else " of the last digit"
+            else " of the last one"
             if unsure is found[-1]
-            else f" of digit {place + 1}"
+            else f" of character {place + 1}"
         )
         second = unsure.second_guess
         return f"Not sure{which}", f"It could be {unsure.name}" + (

@@ -18,7 +18,7 @@ class ChipCanvas(Canvas):
     picked = Signal()
 
     def __init__(self, state: State) -> None:
-        hint = "Draw a digit or a whole number here,\nor drop in a picture"
+        hint = "Write a digit, a number or a sum here,\nor drop in a picture"
         super().__init__(state.input, state.input_changed, state.reading_changed, hint, 6)
         self.setObjectName("canvas")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

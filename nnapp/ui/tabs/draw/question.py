@@ -44,7 +44,7 @@ class Question(Card):
         character, network = self._state.input.character, self._state.network.model.network
         if not (character and character.mark):
             return
-        self._make_keys(network.classes)
+        self._make_keys(network.classes, SIGNS * (len(self._state.input.reading.characters) > 1))
         for name, key in self.buttons.items():
             restyle(key, read=name == character.name)
         self.neither.setText(refusal(network).capitalize())
@@ -61,16 +61,19 @@ class Question(Card):
         self._canvas.is_asking = False
         self._canvas.update()
 
-    def _answer(self, number: int | None) -> None:
+    def _answer(self, number: int | str | None) -> None:
         by_keyboard = self.isAncestorOf(self.window().focusWidget() or self.window())
         self._state.correct(number)
         if by_keyboard:
             self._canvas.setFocus()
 
-    def _make_keys(self, classes: tuple[str, ...]) -> None:
+    def _make_keys(self, classes: tuple[str, ...], signs: str) -> None:
+        answers: dict[str, int | str] = {name: number for number, name in enumerate(classes)} | {
+            s: s for s in signs
+        }
         across = KEYS_ACROSS if max(map(len, classes)) < 3 else 2
-        self._keys.setFixedHeight(min(-(-len(classes) // across), MOST_ROWS) * (theme.px(36) + 8))
-        if classes == tuple(self.buttons):
+        self._keys.setFixedHeight(min(-(-len(answers) // across), MOST_ROWS) * (theme.px(36) + 8))
+        if [*answers] == [*self.buttons]:
             return
         for key in self.buttons.values():
             key.hide()
@@ -79,9 +82,9 @@ class Question(Card):
         assert isinstance(grid, QGridLayout)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
-        for number, name in enumerate(classes):
+        for number, (name, answer) in enumerate(answers.items()):
             self.buttons[name] = Button(
-                name, f"It was {name}.", partial(self._answer, number), "key"
+                name, f"It was {name}.", partial(self._answer, answer), "key"
             )
             grid.addWidget(self.buttons[name], *divmod(number, across))
 

@@ -114,7 +114,11 @@ class InsideTab(View):
             self.neuron_panel.begin(network)
             network = self.neuron_panel.experiments.network
         character = self._state.input.character
-        seen = reread(network, character) if character else _stand_in(network)
+        seen = (
+            reread(network, self._state.input.reading, self._state.input.selected)
+            if character
+            else _stand_in(network)
+        )
         image = seen.image
         if stepping:
             self.diagram.show_scene(self.step_panel.show_step(image))
