@@ -1,6 +1,7 @@
 """How well other people's handwriting is read and learnt. Needs the outside test data."""
 
 import json
+import re
 from collections import defaultdict
 from difflib import SequenceMatcher
 

@@ -19,7 +19,7 @@ from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
 from nnapp.progress import Report
 from nnapp.state.jobs import Workers
-from nnapp.state.undo import Change, Undoable
+from nnapp.state.undo import NO_CHANGE, Change, Undoable
 from nnapp.storage.networks.formats import splitter
 from nnapp.storage.resources import mnist_part
 from nnapp.training.examples import Examples
@@ -83,8 +83,7 @@ class CurrentInput:
         self._before_stroke: Content | None = None
         self._slow_reading = workers.job()
         self._page = Box(-PAGE / 2, -PAGE / 2, PAGE / 2, PAGE / 2)
-        self.content: Answer = int | str | None  # the number of a class, a sign, or neither
-Content = Sketch()
+        self.content: Content = Sketch()
         self.steps = ALL_STEPS
         self._corrections: dict[Box, Answer] = {}  # by the box round each corrected mark
         self._uncorrected = Reading()
@@ -169,7 +168,8 @@ Content = Sketch()
             )
         self._read()
 
-    def correct(self, answer: Answer, keep: Callable[[Sequence[Floats], str | None], Change]
+    def correct(
+        self, answer: Answer, keep: Callable[[Sequence[Floats], str | None], Change]
     ) -> None:
         """Say what the selected character is. `keep` gives the change that saves it, if no sign."""
         character, network, before = self.character, self._network, self._corrections
@@ -177,7 +177,8 @@ Content = Sketch()
             after = before | {character.mark.box: answer}
             label = network.classes[answer] if isinstance(answer, int) else None
             # A slash that was saved as "not a digit" would teach a network to refuse a 1.
-            save, unsave = NO_CHANGE if isinstance(answer, str) else keep(strokes_along(character.mark), label)
+            is_sign = isinstance(answer, str)
+            save, unsave = NO_CHANGE if is_sign else keep(strokes_along(character.mark), label)
 
             def use(corrections: dict[Box, Answer], store: Callable[[], object]) -> None:
                 self._corrections = corrections if network is self._network else {}

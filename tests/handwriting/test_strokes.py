@@ -1,6 +1,10 @@
+import json
+import re
+
 import numpy as np
 import pen
 import pytest
+from made_files import drawings_text
 from samples import strokes_of
 
 from nnapp.handwriting.framing import Steps, framed

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy
 
 from nnapp.handwriting.reading import Reading
+from nnapp.handwriting.spelling import UNKNOWN
 from nnapp.state.input import Picture, ReadyPixels
 from nnapp.training.classes import refusal
 from nnapp.ui.shell.state import State

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QColor, QHideEvent
 from PySide6.QtWidgets import QGraphicsDropShadowEffect, QGridLayout, QWidget
 
+from nnapp.handwriting.paths import SIGNS
 from nnapp.training.classes import refusal
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.draw.chips import ChipCanvas
