@@ -46,7 +46,7 @@ def numbers():
         silent += sum(text != label and "?" not in text for text, label in pairs)
         total += len(pairs)
     show("  another number, with no ?", f"{silent / total:.1%}")
-    for name, left_out in (("printed", " "), ("cheques", r"[^\d?]"), ("a4", "^$")):
+    for name, left_out in (("printed", " "), ("cheques", r"\D"), ("a4", "^$")):
         labels = json.loads((OUTSIDE_DATA / f"strings/{name}/labels.json").read_text())
         found = nnapp_json("predict", *(OUTSIDE_DATA / "strings" / name / file for file in labels))
         right = [

@@ -50,6 +50,7 @@ MNIST_COPIES, MNIST_THINNED = 3, 30_000
 GENERATED, PENNED, PRINTED, NON_DIGITS = 56_000, 16_000, 6_000, 44_000
 PEN_COPIES, THOUSAND_LINES = 7, 9
 PART = 2000
+THRESHOLD = 0.15
 
 
 def inked(strokes, rng=None):
@@ -135,7 +136,8 @@ def build(name, learnt):
     """All real handwriting is learnt from, so fresh generated marks serve for validation."""
     validation = generated(np.arange(2 * PART) % 11 - 1, 0)
     model = building.fit(RECIPES[name], DataSet(learnt, validation, mnist_part("test")))
-    return replace(model, record=DataRecord(mnist_learnt=len(mnist_part("train"))))
+    network = replace(model.network, threshold=THRESHOLD)
+    return replace(model, network=network, record=DataRecord(mnist_learnt=len(mnist_part("train"))))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 from nnapp.handwriting.framing import ALL_STEPS, Steps, framed
 from nnapp.handwriting.ink import Box, Mark, combined, traced
 from nnapp.handwriting.paths import SIGNS
-from nnapp.handwriting.spelling import UNKNOWN, is_unexplained, spelt
+from nnapp.handwriting.spelling import UNKNOWN, is_disputed, is_unexplained, spelt
 from nnapp.handwriting.splitting import Glyph, split
 from nnapp.network.arrays import Floats
 from nnapp.network.network import REFUSED, Network
@@ -158,11 +158,17 @@ def _recognise(
     found = []
     for n, (glyph, answer) in enumerate(zip(glyphs, answers, strict=True)):
         sign = glyph.kind if glyph and glyph.kind in SIGNS else ""
-        is_speck = (
-            network.for_digits and network.threshold is not None and glyph and glyph.mark.is_dot
-        )
+        may_refuse = network.for_digits and network.threshold is not None
         is_unknown = glyph and not is_alone and is_unexplained(glyph)
-        digit = None if answer == REFUSED or is_speck or is_unknown or sign else answer
+        is_refused = answer == REFUSED or (
+            glyph
+            and may_refuse
+            and (
+                glyph.mark.is_dot
+                or (not is_alone and is_disputed(glyph, answer, all_outputs[n, answer]))
+            )
+        )
+        digit = None if is_refused or is_unknown or sign else answer
         seen = inputs[n].reshape(side, side)
         found.append(
             Character(

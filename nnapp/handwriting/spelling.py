@@ -9,12 +9,21 @@ from nnapp.handwriting.splitting import Glyph
 UNKNOWN = "?"
 LEAST_CHANCE = 0.02  # ink that the splitter gives less is no character that it knows
 SURELY_A_LETTER = 0.9
+LEAST_ODDS = 0.6  # below these, a digit is more often misread than not
 
 Letter = tuple[str, int | None]  # and the number of the character that it is from
 
 
 def is_unexplained(glyph: Glyph) -> bool:
     return glyph.chance < LEAST_CHANCE or (glyph.kind == LETTER and glyph.chance > SURELY_A_LETTER)
+
+
+def is_disputed(glyph: Glyph, digit: int, output: float) -> bool:
+    """The splitter sees a digit among its neighbours, so it is a second opinion. Odds multiply."""
+    if glyph.digit_shares is None:
+        return False
+    share = glyph.digit_shares[digit]
+    return bool(output * share < LEAST_ODDS * (1 - output) * (1 - share))
 
 
 def spelt(characters: Sequence[tuple[str, str]]) -> list[Letter]:

@@ -19,10 +19,12 @@ from nnapp.progress import Report, reported, silent
 
 KINDS = (DIGIT, *SIGNS, LETTER, STRAY)
 CLASSES = (*DIGITS, *KINDS[1:], FRAGMENT)  # of the splitter
-# Composed lines have more letters and slashes, and fewer points, than people's numbers do.
-_BIASES = (
-    np.array([{LETTER: 3.0, "/": 1.5, ".": -1.0, STRAY: 1.0}.get(kind, 0) for kind in KINDS]) - 0.5
-)
+# What is added to the cost of each kind, where people's numbers differ from composed lines.
+_LEANINGS = {LETTER: 4.0, "/": -1.0, ".": -1.0, "=": 1.0, "-": 0.5}
+_BIASES = np.array([_LEANINGS.get(kind, 0) for kind in KINDS]) - 0.5
+# People often write one character by itself, and then a letter is as likely as any digit.
+_WHEN_ALONE = np.array([{DIGIT: -1.0, LETTER: -5.0}.get(kind, 0) for kind in KINDS])
+_WHEN_NARROW = -1.8  # and then too narrow for most pairs of digits
 UNLIKELY = 1e-4  # a kind with less chance than this is not tried
 RUNS_AT_ONCE = 400
 JUST_AFTER = 1.3  # heights of the line, within which a digit must follow a point
@@ -37,6 +39,7 @@ class Glyph:
     before: str = ""  # in the text: nothing, a space or a new line
     chance: float = 1.0  # that it is of that kind
     lead: float = np.inf  # of this reading over the best one without it, as a logarithm
+    digit_shares: Floats | None = None  # how the splitter divides its belief among the digits
 
 
 def split(marks: Sequence[Mark], splitter: Network, report: Report = silent) -> tuple[Glyph, ...]:
@@ -56,33 +59,35 @@ def split(marks: Sequence[Mark], splitter: Network, report: Report = silent) -> 
 def _glyphs_in(line: Line, splitter: Network) -> list[Glyph]:
     pieces = pieces_of(line)
     runs = runs_among(pieces)
-    chances = _chances(pieces, runs, splitter)
+    outputs = _outputs(pieces, runs, splitter)
+    digits, others = outputs[:, : len(DIGITS)] + 1e-12, outputs[:, len(DIGITS) : -1]
+    chances = np.column_stack([digits.sum(axis=1), others])  # for each run, of each of the KINDS
     is_tried = chances > UNLIKELY
     alone = np.flatnonzero(runs[:, 1] - runs[:, 0] == 1)  # so that there is always a way through
     is_tried[alone, chances[alone].argmax(axis=1)] = True
     costs = -np.log(chances + 1e-12) + _BIASES
+    whole, box = runs[:, 1] - runs[:, 0] == len(pieces), combined(line.marks).box
+    costs[whole] += _WHEN_ALONE
+    costs[whole, 0] += _WHEN_NARROW * (box.width < 0.9 * box.height)
     steps = [
         Step(int(runs[run, 0]), int(runs[run, 1]), KINDS[kind], float(costs[run, kind]))
         for run, kind in np.argwhere(is_tried).tolist()
     ]
-    return [
-        Glyph(
-            joined(pieces[step.start : step.stop]),
-            step.kind,
-            chance=float(np.exp(_BIASES[KINDS.index(step.kind)] - step.cost)),
-            lead=lead,
-        )
-        for step, lead in best_path(steps, len(pieces))
-    ]
+    rows = {(start, stop): row for row, (start, stop) in enumerate(runs.tolist())}
+    # In pictures it names digits less surely than the readers do, so there it gets no say.
+    glyphs, is_drawn = [], any(mark.strokes for mark in line.marks)
+    for step, lead in best_path(steps, len(pieces)):
+        row, mark = rows[step.start, step.stop], joined(pieces[step.start : step.stop])
+        chance, shares = float(chances[row, KINDS.index(step.kind)]), digits[row] / chances[row, 0]
+        glyphs.append(Glyph(mark, step.kind, "", chance, lead, shares if is_drawn else None))
+    return glyphs
 
 
-def _chances(pieces: list[Piece], runs: Integers, splitter: Network) -> Floats:
-    """For each run, of each of the KINDS."""
+def _outputs(pieces: list[Piece], runs: Integers, splitter: Network) -> Floats:
     some = np.array_split(runs, -(-len(runs) // RUNS_AT_ONCE))
-    outputs = np.concatenate(
+    return np.concatenate(
         [splitter.outputs(views_of(pieces, part) / np.float32(255)) for part in some]
     )
-    return np.column_stack([outputs[:, : len(DIGITS)].sum(axis=1), outputs[:, len(DIGITS) : -1]])
 
 
 def _without_strays(glyphs: list[Glyph], line: Line) -> list[Glyph]:

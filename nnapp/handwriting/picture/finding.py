@@ -30,7 +30,15 @@ def ink_in(picture: Image.Image, report: Report = silent) -> list[Mark]:
         )
     contrast = without_ruling(contrast_of(picture))
     report(0)
-    return [Mark(m.points / zoom, m.pen_width / zoom) for m in marks_in(contrast, zoom, report)]
+    marks = marks_in(contrast, zoom, report)
+    marks = [mark for mark in marks if not _is_paper_edge(mark, picture.size)] or marks
+    return [Mark(mark.points / zoom, mark.pen_width / zoom) for mark in marks]
+
+
+def _is_paper_edge(mark: Mark, size: tuple[int, int]) -> bool:
+    """Where a sliver of table shows beside the sheet, it hugs the border and runs into a corner."""
+    gaps = np.minimum(mark.points, np.subtract(size, mark.points)) / min(size)  # across, and down
+    return bool(gaps.min(axis=1).max() < 0.05 and gaps.max(axis=1).min() < 0.05)
 
 
 def marks_in(contrast: Floats, zoom: int = 1, report: Report = silent) -> list[Mark]:
