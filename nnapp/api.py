@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
 from nnapp.experiments.evaluating import Tally
+from nnapp.experiments.mismatch import open_model
 from nnapp.experiments.opening import writing_of
 from nnapp.experiments.training import Training
 from nnapp.handwriting import reading
@@ -17,7 +18,6 @@ from nnapp.handwriting.reading import Reading, Writing
 from nnapp.storage.datasets.drawings import checked_strokes
 from nnapp.storage.datasets.samples import pages_in
 from nnapp.storage.networks import formats
-from nnapp.storage.networks.formats import load_model as load
 from nnapp.storage.networks.model import Model
 from nnapp.training.presets import PRESETS
 from nnapp.training.trainer import EpochMetrics
@@ -26,6 +26,13 @@ __all__ = ["UserError", "evaluate", "load", "read_picture", "read_strokes", "sav
 
 Source = Model | str | Path  # a model, or what `load` takes
 _log = logging.getLogger("nnapp")
+
+
+def load(source: str | Path = "handwriting", **overruled: str) -> Model:
+    """What a foreign file does not state is found by trial, unless it is `overruled`."""
+    model, verdict = open_model(source, **overruled)
+    _tell([verdict])
+    return model
 
 
 def save(model: Source, path: str | Path) -> None:

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -13,18 +14,19 @@ from nnapp.cli.signals import handle_stop_signals
 from nnapp.cli.streams import result, tell
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
-from nnapp.experiments.continuing import chosen_settings
+from nnapp.experiments.continuing import chosen_settings, own_cost
 from nnapp.experiments.mismatch import open_model
 from nnapp.experiments.training import Training
 from nnapp.handwriting.reading import Reading
 from nnapp.network.network import Network
 from nnapp.progress import Report
 from nnapp.storage.files import unused_path
+from nnapp.storage.networks.foreign.choices import QUESTIONS
 from nnapp.storage.networks.formats import caveat, check_destination, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.training.building import new_network
 from nnapp.training.classes import refusal
-from nnapp.training.settings import SPECS
+from nnapp.training.settings import SPECS, SettingError
 from nnapp.training.trainer import DivergedError, EpochMetrics
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 def predict(arguments: Namespace) -> int:
     """What cannot be read is reported, and the rest is still read."""
-    model, status = _opened(arguments.model), 0
+    model, status = _opened(arguments.model, arguments), 0
     for path in arguments.files:
         for item in evaluating.predict(model, path, arguments.as_stored, tell):
             if isinstance(item, UserError):
@@ -45,24 +47,30 @@ def predict(arguments: Namespace) -> int:
 
 
 def evaluate(arguments: Namespace) -> int:
-    model = _opened(arguments.model)
+    model = _opened(arguments.model, arguments)
     with _progress() as report:
         tally = evaluating.evaluate(model, arguments.data, arguments.as_stored, report)
     figures = {"count": tally.count, "correct": tally.correct, "accuracy": tally.accuracy}
-    result(json.dumps(figures) if arguments.json else str(tally))
+    cost = "" if tally.cost is None else f", {own_cost(model)} cost {tally.cost:.4f}"
+    finite_cost = tally.cost if isfinite(tally.cost or 0) else None  # JSON has no infinity
+    result(json.dumps(figures | {"cost": finite_cost}) if arguments.json else f"{tally}{cost}")
     tell("\n".join(tally.notes))
     return 0
 
 
 def convert(arguments: Namespace) -> int:
-    _save(_opened(arguments.source), arguments.out)
+    _save(_opened(arguments.source, arguments), arguments.out)
     return 0
 
 
 def train(arguments: Namespace) -> int:
-    start, out = _opened(arguments.model) if arguments.model else None, arguments.out
+    start, out = _start(arguments), arguments.out
     given = {name: value for name in SPECS if (value := getattr(arguments, name)) is not None}
     given |= {name: sum(value, ()) for name, value in given.items() if isinstance(value, list)}
+    if start and start.guesses:  # they said what the network is, and are no change to it
+        given = {
+            name: value for name, value in given.items() if name not in start.guesses.overruled
+        }
     if out:
         planned = chosen_settings(arguments.preset, given, start)
         check_destination(out, start.network if start else new_network(planned))
@@ -122,8 +130,24 @@ def _epoch_line(metrics: EpochMetrics, as_json: bool) -> str:
     )
 
 
-def _opened(source: str) -> Model:
-    model, verdict = open_model(source)
+def _opened(source: str, arguments: Namespace) -> Model:
+    overruled = {name: answer for name in QUESTIONS if (answer := getattr(arguments, name))}
+    model, verdict = open_model(source, **overruled)
+    tell(verdict)
+    return model
+
+
+def _start(arguments: Namespace) -> Model | None:
+    """Here --activation and the like are settings, unless a foreign file leaves them open."""
+    given = {name: answer for name in QUESTIONS if (answer := getattr(arguments, name))}
+    if not arguments.model:
+        if unused := given.keys() - SPECS.keys():
+            raise SettingError(min(unused), "describes a network from a file, so it needs --model")
+        return None
+    model, verdict = open_model(arguments.model)
+    left_open = model.guesses.answers if model.guesses else {}
+    if overruled := {n: answer for n, answer in given.items() if n in left_open or n not in SPECS}:
+        model, verdict = open_model(arguments.model, **overruled)
     tell(verdict)
     return model
 

@@ -4,7 +4,7 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -13,6 +13,7 @@ from nnapp import __version__
 from nnapp.cli.signals import StoppedError, handle_stop_signals, stop
 from nnapp.cli.streams import ReaderGoneError, tell
 from nnapp.errors import UserError
+from nnapp.storage.networks.foreign.choices import QUESTIONS
 from nnapp.training.presets import PRESETS
 from nnapp.training.settings import SPECS, SettingError, flag, parse_setting
 
@@ -70,14 +71,14 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument("files", nargs="+", type=Path, metavar="FILE")
     train = command("train", "Train a new network, or an existing one further.")
     evaluate = command("evaluate", "Score a network, by default on MNIST's test digits.")
-    convert = command("convert", "Rewrite a network as .npz, .json, .mat or .onnx.")
+    convert = command(
+        "convert", "Rewrite a network as .npz, .json, .mat, .onnx or a NumPy script, .py."
+    )
     convert.add_argument("source", metavar="IN", help="a network file or a built-in name")
     convert.add_argument("out", type=Path, metavar="OUT", help="its extension names the format")
 
     for reader in (predict, evaluate):
-        about = (
-            "a network file, or a built-in one: handwriting (the default), convolution or classic"
-        )
+        about = "a file, a folder of weights, or handwriting (the default), convolution or classic"
         reader.add_argument("--model", default="handwriting", metavar="M", help=about)
     about = "the recipe that the settings below override: by default classic, or M's own"
     train.add_argument("--preset", type=str.lower, choices=PRESETS, help=about)
@@ -92,6 +93,8 @@ def _parser() -> argparse.ArgumentParser:
         about = "leave a set of digits as it is, and do not bring it to MNIST's conventions"
         printer.add_argument("--as-stored", action="store_true", help=about)
     _add_settings(train)
+    for opener in (predict, evaluate, convert, train):
+        _add_questions(opener, taken=SPECS if opener is train else ())
     return parser
 
 
@@ -105,6 +108,15 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
             metavar="|".join(spec.choices) or ("X" if spec.kind is float else "N"),
             help=spec.help.replace("%", "%%"),
         )
+
+
+def _add_questions(parser: argparse.ArgumentParser, taken: Collection[str]) -> None:
+    group = parser.add_argument_group("what a network's file does not state (found by trial)")
+    for name, question in QUESTIONS.items():
+        if name not in taken:
+            group.add_argument(
+                flag(name), type=str.lower, choices=question.answers, help=question.help
+            )
 
 
 def _epoch_count(text: str) -> Any:

@@ -40,6 +40,12 @@ def own_settings(model: Model) -> Settings:
     return settings_for(model.network, model.settings or usual)
 
 
+def own_cost(model: Model) -> str:
+    """The one that it was trained with or, if that is not known, the usual one for its outputs."""
+    usual = "cross-entropy" if model.network.output == "softmax" else "quadratic"
+    return model.settings.cost if model.settings else usual
+
+
 def needs_rate(model: Model, given: dict[str, object]) -> bool:
     """A rate that suits one optimiser and cost can wreck a network under another."""
     own = model.settings

@@ -7,10 +7,12 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from pathlib import Path
 
-from nnapp.storage.user.runs import Origin, Run
+from nnapp.storage.networks.recipe import Origin
+from nnapp.storage.user.runs import Run
 from nnapp.training.presets import CLASSIC
-from nnapp.training.settings import flag, format_setting
+from nnapp.training.settings import SPECS, flag, format_setting
 from nnapp.training.trainer import EpochMetrics
 
 
@@ -51,17 +53,35 @@ def _steps(run: Run, epoch: int, is_the_end: bool) -> tuple[tuple[str, ...], ...
     return tuple(steps)
 
 
+def settings_in_full(run: Run) -> str:
+    """The main settings, and every other that is not the classic recipe's."""
+    main = ("hidden", "epochs", "batch_size", "learning_rate", "cost", "seed")
+    names = dict.fromkeys((*main, *run.settings.differences(CLASSIC)))
+    words = [
+        f"{SPECS[n].label.lower()} {format_setting(getattr(run.settings, n)) or 'none'}"
+        for n in names
+    ]
+    words += [f"on {Path(run.data).name}"] if run.data else []
+    words += [f"from {run.origin.name}"] if run.origin else []
+    return ", ".join(words)
+
+
 def figures_csv(runs: Sequence[Run], titles: dict[str, str]) -> str:
     columns = [field.name for field in fields(EpochMetrics) if field.name != "gradient_sizes"]
     layers = max((len(m.gradient_sizes) for run in runs for m in run.curve[:1]), default=0)
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow(["run", *columns, *(f"gradient_size_{n + 1}" for n in range(layers))])
+    table.writerow(["run", *columns, *(f"gradient_size_{n + 1}" for n in range(layers)), *SPECS])
     for run in runs:
         title = titles[run.id]
         if title.lstrip().startswith(("=", "+", "-", "@")):  # a spreadsheet would run it
             title = f"'{title}"
+        settings = {
+            stage: [format_setting(getattr(stage.settings, name)) for name in SPECS]
+            for stage in run.stages
+        }
         for figures in run.curve:
             row = [title, *(getattr(figures, name) for name in columns), *figures.gradient_sizes]
-            table.writerow(row + [""] * (layers - len(figures.gradient_sizes)))
+            row += [""] * (layers - len(figures.gradient_sizes))
+            table.writerow(row + settings[run.stage_of(figures.epoch)])
     return text.getvalue()

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from nnapp.errors import UserError
+from nnapp.experiments.continuing import own_cost
 from nnapp.experiments.data import check_for_digits, learnt_by
 from nnapp.experiments.mismatch import explanation
 from nnapp.experiments.opening import (
@@ -29,7 +30,7 @@ from nnapp.storage.kinds import kind_of
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
 from nnapp.training.holdout import DataRecord
-from nnapp.training.scoring import score
+from nnapp.training.scoring import Score, score
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Tally:
     count: int
     correct: int
     notes: tuple[str, ...] = field(default=(), compare=False)
+    cost: float | None = field(default=None, compare=False)  # the mean; only for ready pixels
 
     @property
     def accuracy(self) -> float:
@@ -82,39 +84,51 @@ def evaluate(
     if path is None:
         check_for_digits(model.network)
         own = DataRecord((model.record or DataRecord()).learnt)  # the rest are no test digits
-        return tally(model.network, PixelSet({"test": mnist_part("test")}), own, report)
+        return tally(
+            model.network, PixelSet({"test": mnist_part("test")}), own, report, own_cost(model)
+        )
     content = open_labelled(path, as_stored or model.learnt_as_stored, report)
     with about_file(path):
-        return tally(model.network, content, model.record, report)
+        return tally(model.network, content, model.record, report, own_cost(model))
 
 
 def tally(
-    network: Network, content: Content, record: DataRecord | None = None, report: Report = silent
+    network: Network,
+    content: Content,
+    record: DataRecord | None = None,
+    report: Report = silent,
+    cost: str = "quadratic",
 ) -> Tally:
     """With the network's `record`, a note gives the score on those that it has not learnt."""
     learnt = learnt_by(record)
-    scorer = _score_pixels if isinstance(content, PixelSet) else _score_samples
-    right, is_learnt, notes = scorer(network, content, learnt, report)  # type: ignore[arg-type]
+    if isinstance(content, PixelSet):
+        result, is_learnt, notes = _score_pixels(network, content, learnt, cost, report)
+        right, mean_cost = result.right, result.cost
+    else:
+        (right, is_learnt, notes), mean_cost = (
+            _score_samples(network, content, learnt, report),
+            None,
+        )
     if is_learnt.all():
         notes += ("It has learnt all of these, so this says nothing of how it reads new ones.",)
     elif is_learnt.any():
         fair = Tally(int((~is_learnt).sum()), int(right[~is_learnt].sum()))
         notes += (f"It has learnt {is_learnt.sum():,} of these. Of the others it gets {fair}.",)
-    return Tally(len(right), int(right.sum()), notes)
+    return Tally(len(right), int(right.sum()), notes, mean_cost)
 
 
 def _score_pixels(
-    network: Network, content: PixelSet, learnt: Fingerprints, report: Report
-) -> tuple[Mask, Mask, tuple[str, ...]]:
+    network: Network, content: PixelSet, learnt: Fingerprints, cost: str, report: Report
+) -> tuple[Score, Mask, tuple[str, ...]]:
     parts = [*content.parts.values()]
     examples = content.parts.get("test") or sum(parts[1:], parts[0])
-    result, notes = score(network, examples, report=report), content.notes
+    result, notes = score(network, examples, cost, report), content.notes
     if remark := explanation(network, examples, result.accuracy):
         if content.corrected:
             remark += " If it learnt from this set as stored, score it that way too."
         notes += (remark,)
     is_learnt = np.isin(examples.fingerprints, learnt) if len(learnt) else np.zeros(1, bool)
-    return result.right, is_learnt, notes
+    return result, is_learnt, notes
 
 
 def _score_samples(

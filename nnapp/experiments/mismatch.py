@@ -6,26 +6,16 @@ from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.networks.model import Model
-from nnapp.storage.resources import mnist
-from nnapp.training.classes import some_of
 from nnapp.training.examples import PER_LEVEL, Examples
-from nnapp.training.scoring import score
+from nnapp.training.scoring import NEAR_CHANCE
 
 SAMPLE = 1000
-NEAR_CHANCE = 0.4
 
 
-def open_model(source: str | Path) -> tuple[Model, str]:
-    """A network, and for a foreign one a sentence on how it does on validation digits."""
-    model, path = load_model(source), Path(source)
-    if path.suffix.lower() == ".npz" or not path.suffix:
-        return model, ""
-    if not model.network.for_digits:
-        return model, f"{path.name} has the classes {some_of(model.network.classes)}."
-    digits = mnist().validation[:SAMPLE]
-    found = score(model.network, digits).accuracy
-    verdict = f"{path.name} reads {found:.1%} of {SAMPLE:,} validation digits."
-    return model, f"{verdict} {explanation(model.network, digits, found)}".strip()
+def open_model(source: str | Path, **overruled: str) -> tuple[Model, str]:
+    """A network, and for a foreign one a sentence on how it was understood."""
+    model = load_model(source, **overruled)
+    return model, f"{Path(source).resolve().name} {model.guesses.verdict}" if model.guesses else ""
 
 
 def explanation(network: Network, digits: Examples, accuracy: float) -> str:

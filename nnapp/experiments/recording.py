@@ -10,8 +10,9 @@ from nnapp.experiments.diagnoses import diagnosis
 from nnapp.network.network import Network
 from nnapp.progress import Report, silent
 from nnapp.storage.networks.model import Model
+from nnapp.storage.networks.recipe import Stage
 from nnapp.storage.resources import MNIST_TRAIN_SIZE
-from nnapp.storage.user.runs import Moment, Run, Stage
+from nnapp.storage.user.runs import Moment, Run
 from nnapp.training.holdout import DataSet
 from nnapp.training.learner import Allowance, unwatched
 from nnapp.training.settings import Settings

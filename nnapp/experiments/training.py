@@ -9,6 +9,8 @@ from nnapp.experiments.data import training_data
 from nnapp.experiments.diagnoses import diagnosis
 from nnapp.progress import Report, silent
 from nnapp.storage.networks.model import Model
+from nnapp.storage.networks.recipe import Origin, Recipe, Stage
+from nnapp.storage.resources import BUILT_IN_NETWORKS
 from nnapp.training.settings import format_setting
 from nnapp.training.trainer import Epoch, EpochMetrics, Progress, best, train
 
@@ -28,6 +30,8 @@ class Training:
         """The settings are those `given`, over the preset's or else over `start`'s own."""
         settings = chosen_settings(preset, given, start)
         self._start = start.network if start else None
+        self._path = str(path) if path else None
+        self._origin = _origin(start) if start else None
         self._data = training_data(path, settings, start, as_stored, report)
         self.notes = self._data.notes
         if start and not preset and needs_rate(start, given):
@@ -56,7 +60,13 @@ class Training:
         """The last epoch's network or, with early stopping, the best by validation."""
         chosen = self._best if self.settings.early_stopping else self._last
         curve = tuple(self.curve[: chosen.metrics.epoch + 1])
-        return Model("trained", chosen.network, self.settings, curve, self._data.record)
+        recipe = Recipe((Stage(self.settings),), self._origin, self._path)
+        return Model("trained", chosen.network, self.settings, curve, self._data.record, recipe)
 
     def diagnosis(self) -> str:
         return diagnosis(self.settings, self.curve, self._last.train_size, self._last.validation)
+
+
+def _origin(start: Model) -> Origin:
+    is_built_in = start.name in BUILT_IN_NETWORKS
+    return Origin(start.name, start.name if is_built_in else f"{start.name}.npz")

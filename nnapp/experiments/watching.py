@@ -13,7 +13,8 @@ from time import monotonic
 
 import numpy as np
 
-from nnapp.storage.user.runs import Moment, Run, Stage
+from nnapp.storage.networks.recipe import Stage
+from nnapp.storage.user.runs import Moment, Run
 from nnapp.training.holdout import DataSet
 from nnapp.training.scoring import score
 from nnapp.training.trainer import Progress

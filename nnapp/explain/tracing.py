@@ -44,12 +44,14 @@ class Trace:
         return self.a[layer - 1] if layer else self.image.ravel()
 
     def bias(self, neuron: Neuron) -> float:
+        """With whatever a filter picks up from the padding, which is as constant."""
         layer = self.network.layers[neuron.layer]
-        return (
-            0.0
-            if isinstance(layer, Pooling)
-            else float(layer.theta[row_of(self.network, neuron), 0])
-        )
+        if isinstance(layer, Pooling):
+            return 0.0
+        bias, *weights = layer.theta[row_of(self.network, neuron)].tolist()
+        if isinstance(layer, Convolution) and layer.blank:
+            bias += layer.blank * (sum(weights) - self.wires(neuron).weights.sum())
+        return float(bias)
 
     def wires(self, neuron: Neuron) -> Wires:
         layer, (before, after) = (

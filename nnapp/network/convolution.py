@@ -24,6 +24,7 @@ class Convolution:
     size: int
     stride: int = 1
     padding: int = 0  # blank cells added on each side
+    blank: float = 0.0  # what those cells hold
 
     @classmethod
     def of(
@@ -54,6 +55,7 @@ class ConvolutionPass(WeightedPass):
         self.f, self.z = ACTIVATIONS[layer.activation], aligned(self.a.shape, theta.dtype)
         self.b, self.W = theta[:, :1], theta[:, 1:]
         self.patches = Patches(before, layer.size, layer.stride, layer.padding, self.z)
+        self.patches.pad_with(layer.blank)
         self.gradient = np.zeros_like(theta)
 
     def forward(self, a_prev: Floats) -> Floats:

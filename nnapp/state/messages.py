@@ -27,6 +27,9 @@ class Messages:
     def latest(self) -> Message | None:
         return next(reversed(self._standing.values()), None)
 
+    def on(self, topic: Hashable) -> Message | None:
+        return self._standing.get(topic)
+
     def tell(self, topic: Hashable, text: str, is_problem: bool = False) -> None:
         """Replace whatever was being said on that topic. With no text, say nothing more."""
         if self._standing.pop(topic, None) or text:

@@ -12,10 +12,12 @@ from nnapp.experiments.mismatch import open_model
 from nnapp.state.jobs import JobHandle, Workers
 from nnapp.state.messages import Topic
 from nnapp.state.writes import WriteQueue
+from nnapp.storage.networks.foreign.choices import Choices
 from nnapp.storage.networks.formats import caveat, load_model, save_model, taught_paths
 from nnapp.storage.networks.model import Model
+from nnapp.storage.networks.recipe import Origin
 from nnapp.storage.resources import BUILT_IN_NETWORKS
-from nnapp.storage.user.runs import Moment, Origin, Run
+from nnapp.storage.user.runs import Moment, Run
 from nnapp.training.classes import some_of
 from nnapp.training.scoring import score
 
@@ -48,7 +50,9 @@ class Choice:
 
     @classmethod
     def of_model(cls, model: Model, source: str) -> "Choice":
-        return cls(model.name, source, Origin(Path(source).name, source), lambda: model)
+        # No command would find what the user has overruled, so one needs the saved network.
+        file = f"{model.name}.npz" if model.guesses and model.guesses.overruled else source
+        return cls(model.name, source, Origin(Path(source).name, file), lambda: model)
 
 
 class NetworkInUse:
@@ -65,6 +69,7 @@ class NetworkInUse:
         self.model, self.choice = model, Choice.of_model(model, model.name)
         self.accuracy: float | None = None  # on those MNIST test digits that it has not learnt
         self._facts: dict[str, str] = {}  # about other networks, by source
+        self._overruled: dict[str, Choices] = {}  # by source
         self._describing = workers.job(changed=details_changed)
         self.files = [str(path) for path in taught_paths()]
         self._opening = workers.job(Topic.OPENING, details_changed)
@@ -79,16 +84,24 @@ class NetworkInUse:
     def is_changing(self) -> bool:
         return self._opening.busy or self._loading.busy
 
-    def open(self, source: str) -> None:
-        """A built-in name, or a file."""
+    def open(
+        self,
+        source: str,
+        overruled: Choices | None = None,
+        then: Callable[[Model], str] | None = None,
+    ) -> None:
+        """A built-in name, or a file. `then` is given what was opened, and adds to the news."""
+        answers = self._overruled.get(source, {}) if overruled is None else overruled
 
         def opened(result: tuple[Model, str]) -> None:
-            self.use(result[0], source)
-            self._messages.tell(Topic.NETWORK, result[1])
+            model, verdict = result
+            self._overruled[source] = answers
+            self.use(model, source)
+            self._messages.tell(Topic.NETWORK, f"{verdict} {then(model) if then else ''}".strip())
 
         self._messages.withdraw(Topic.OPENING)
         self._loading.cancel()
-        self._opening.start(lambda handle: open_model(source), opened)
+        self._opening.start(lambda handle: open_model(source, **answers), opened)
 
     def choose(self, choice: Choice, accuracy: float | None = None) -> None:
         self._opening.cancel()
@@ -120,7 +133,7 @@ class NetworkInUse:
         def work(handle: JobHandle) -> None:
             for source in unknown:
                 try:
-                    model = load_model(source)
+                    model = load_model(source, **self._overruled.get(source, {}))
                     facts = _facts(model, _accuracy(model, handle))
                 except UserError:
                     facts = "cannot be opened"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 from nnapp.experiments import naming
 from nnapp.experiments.recording import Recorded, add_epoch, add_moment
@@ -13,6 +14,7 @@ from nnapp.state.messages import Topic
 from nnapp.state.networks import Choice, NetworkInUse, source_of
 from nnapp.state.undo import Undoable
 from nnapp.state.writes import WriteQueue
+from nnapp.storage.networks.model import Model
 from nnapp.storage.user import runs
 from nnapp.storage.user.runs import Moment, Run
 from nnapp.training.holdout import DataSet
@@ -134,8 +136,7 @@ class RunLibrary:
     def begin(self, run: Run) -> None:
         """Make room for a new run, or for more of an old one."""
         if run not in self.all:
-            taken = {other.colour for other in self.all}
-            run.colour = next(number for number in count() if number not in taken)
+            run.colour = self._free_colour()
             self.all.append(run)
         for other in [o for o in self.all if o.early and o.early[-1].network][:-WATCHABLE_RUNS]:
             other.early = tuple(replace(moment, network=None) for moment in other.early)
@@ -144,6 +145,22 @@ class RunLibrary:
         if not run.visible:
             self.set_visible(run, True)
         self._changed()
+
+    def adopt(self, path: Path, model: Model) -> str:
+        """Take in the run that a network's file tells of, and say so."""
+        run = Run.of_model(model, path)
+        if not run:
+            return ""
+        if known := [other for other in self.all if other.curve[: len(run.curve)] == run.curve]:
+            self.select(known[0])
+        else:
+            run.colour = self._free_colour()
+            self.all.append(run)
+            self.selected, self._rewound_to = run, None
+            save = partial(runs.ProgressWriter().save, run.snapshot())
+            self._writes.submit(("progress", run.id), save)
+            self._changed()
+        return "Its run is on the Train tab, with its settings, curve and results."
 
     def add_epoch(self, run: Run, item: Recorded) -> None:
         at = self.playhead if run is self.selected and self.is_rewound else None
@@ -167,6 +184,10 @@ class RunLibrary:
         self._follow(run)
         self._followed = None
         self._notify()
+
+    def _free_colour(self) -> int:
+        taken = {run.colour for run in self.all}
+        return next(number for number in count() if number not in taken)
 
     def _follow(self, run: Run) -> None:
         if run is self._followed and self._network.source == source_of(run):

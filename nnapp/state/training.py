@@ -12,7 +12,8 @@ from nnapp.state.messages import Topic
 from nnapp.state.networks import Choice
 from nnapp.state.runs import RunLibrary
 from nnapp.storage.networks.model import Model
-from nnapp.storage.user.runs import Run, Stage
+from nnapp.storage.networks.recipe import Stage
+from nnapp.storage.user.runs import Run
 from nnapp.training.settings import Settings
 from nnapp.training.trainer import Progress
 

@@ -5,23 +5,21 @@ import re
 import sys
 import time
 import uuid
-import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any
-
-import numpy as np
+from typing import IO
 
 from nnapp.errors import UserError
 
 ABANDONED_SECONDS = 3600  # no save takes this long
-_PICKLE_NAME = re.compile(r"\.(pkl|pickle|p|pt|pth|joblib)(\.(gz|bz2|xz|tar))?$", re.IGNORECASE)
+_PICKLE_NAME = re.compile(r"\.(pkl|pickle|p|joblib)(\.(gz|bz2|xz|tar))?$", re.IGNORECASE)
 _DRAFT_NAME = re.compile(r"\.(?:(\d{1,9})-)?[0-9a-f]{32}\.part")
+_LFS_POINTER = b"version https://git-lfs"
 PICKLE_REFUSAL = (
     "is a pickle, which can run any code when opened, so it is never loaded. "
-    "If it is MNIST that you want, that is built in."
+    'Save a network\'s arrays with np.savez("network.npz", *weights, *biases). MNIST is built in.'
 )
 
 
@@ -54,6 +52,11 @@ def reading(path: Path, kind: str, limit: int) -> Iterator[None]:
             raise UserError(f"is {size / 1e6:,.0f} MB, and the limit is {limit / 1e6:,.0f} MB")
         if not size and path.is_file():
             raise UserError("is empty")
+        if size < 1000 and path.is_file() and path.read_bytes().startswith(_LFS_POINTER):
+            raise UserError(
+                "is a Git LFS pointer, which only stands in for the real file. "
+                "Fetch that with git lfs pull, or download it by itself."
+            )
         yield
     except FileError:
         raise
@@ -145,21 +148,6 @@ def _may_be_writing(process: int) -> bool:
     except ProcessLookupError:
         return False
     return True
-
-
-def read_npz(path: Path, limit: int) -> dict[str, Any]:
-    with zipfile.ZipFile(path) as archive:
-        check_unpacked(sum(member.file_size for member in archive.infolist()), limit)
-    with np.load(path, allow_pickle=False) as arrays:
-        try:
-            return dict(arrays)
-        except ValueError as error:
-            if "allow_pickle" in str(error):
-                raise UserError(
-                    "has an array of Python objects, which is a pickle and so is never loaded. "
-                    "Save it again as numbers, with .astype(float)."
-                ) from error
-            raise
 
 
 def check_unpacked(size: int, limit: int) -> None:

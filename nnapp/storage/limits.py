@@ -5,6 +5,7 @@ UNPACKED_BYTES = 2_000_000_000  # the arrays in a data set
 NETWORK_FILE_BYTES = 500_000_000
 NETWORK_UNPACKED_BYTES = 170_000_000  # room for the most weights allowed, in float64
 DRAWINGS_FILE_BYTES = 200_000_000
+FILES_IN_A_ZIP = 300_000
 ROWS = 2_000_000
 IMAGE_SIDE = 64  # of a data set's images
 POINTS_IN_A_DRAWING = 200_000

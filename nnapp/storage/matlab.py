@@ -4,52 +4,46 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from math import prod
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from nnapp.errors import UserError
-from nnapp.storage import limits
-from nnapp.storage.files import check_unpacked
-from nnapp.storage.mat_tags import HEADER_BYTES, real_matrices
+from nnapp.storage.mat_tags import HEADER_BYTES, Variable, real_matrices
+from nnapp.storage.stored import Stored
 
 _PLAIN_MATRIX = re.compile(r"(global )?(float |bool |u?int\d+ )?matrix")
 
 
-def variable_names(path: Path) -> list[str]:
-    """Of the real matrices, in lower case, and without reading their numbers."""
+def arrays_in(path: Path) -> dict[str, Stored]:
+    """The real matrices, by their names in lower case."""
     form = _form(path)
     if form == "text":
-        return [name for name, _, _ in _text_blocks(path)]
-    if form == "version 4":
-        return [*_version_4(path)]
-    with path.open("rb") as file:
-        return [variable.name.lower() for variable in real_matrices(file)]
-
-
-def matrices(path: Path, wanted: str, limit: int = limits.UNPACKED_BYTES) -> dict[str, Any]:
-    """The real matrices whose names, in lower case, match the pattern `wanted`."""
-    form, is_wanted = _form(path), re.compile(wanted, re.IGNORECASE).fullmatch
-    if form == "text":
         return {
-            block[0]: _text_matrix(*block) for block in _text_blocks(path) if is_wanted(block[0])
+            name: Stored(
+                _text_shape(facts, body), np.dtype(float), partial(_text_matrix, name, facts, body)
+            )
+            for name, facts, body in _text_blocks(path)
         }
     if form == "version 4":
-        return {name: matrix for name, matrix in _version_4(path).items() if is_wanted(name)}
-    found: dict[str, Any] = {}
+        return {name: Stored(a.shape, a.dtype, a.copy) for name, a in _version_4(path).items()}
     with path.open("rb") as file:
-        variables = [variable for variable in real_matrices(file) if is_wanted(variable.name)]
-        check_unpacked(sum(prod(v.shape) * v.width for v in variables), limit)
-        file.seek(0)
+        return {
+            v.name.lower(): Stored(v.shape, np.dtype(f"u{v.width}"), partial(_matrix, path, v))
+            for v in real_matrices(file)
+        }
+
+
+def _matrix(path: Path, variable: Variable) -> Any:
+    if not variable.is_sound or variable.end > path.stat().st_size:
+        raise ValueError(f"the numbers of {variable.name} cannot be read")
+    with path.open("rb") as file:
         header = file.read(HEADER_BYTES)
-        for variable in variables:
-            if not variable.is_sound or variable.end > path.stat().st_size:
-                raise ValueError(f"the numbers of {variable.name} cannot be read")
-            file.seek(variable.start)
-            found |= _loaded(io.BytesIO(header + file.read(variable.end - variable.start)))
-    return found
+        file.seek(variable.start)
+        content = header + file.read(variable.end - variable.start)
+    return _loaded(io.BytesIO(content))[variable.name.lower()]
 
 
 def _form(path: Path) -> str:
@@ -94,14 +88,21 @@ def _text_blocks(path: Path) -> Iterator[tuple[str, dict[str, str], str]]:
             yield name.strip().lower(), facts, body
 
 
+def _text_shape(facts: dict[str, str], body: str) -> tuple[int, ...]:
+    if "ndims" in facts:  # the shape, then one number a line, column by column
+        lines = (line for line in body[:500].splitlines() if line.strip() and line[0] not in "#%")
+        return tuple(map(int, next(lines, "0").split()))
+    return int(facts["rows"]), int(facts["columns"])
+
+
 def _text_matrix(name: str, facts: dict[str, str], body: str) -> Any:
     rows = [line for line in body.splitlines() if line.strip() and line[0] not in "#%"]
     if not rows:
         raise UserError(f"has no numbers in {name}")
-    if "ndims" in facts:  # the shape, then one number a line, column by column
-        shape = tuple(map(int, rows[0].split()))
+    shape = _text_shape(facts, body)
+    if "ndims" in facts:
         return np.loadtxt(rows[1:]).reshape(shape, order="F")
-    shape, matrix = (int(facts["rows"]), int(facts["columns"])), np.loadtxt(rows, ndmin=2)
+    matrix = np.loadtxt(rows, ndmin=2)
     if matrix.shape != shape:
         raise UserError(f"is cut short: {name} should be {shape[0]} by {shape[1]}")
     return matrix

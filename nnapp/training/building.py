@@ -10,7 +10,7 @@ from nnapp.network.dense import Dense
 from nnapp.network.network import DIGITS, Layer, Network
 from nnapp.network.pooling import POOLINGS, Pooling
 from nnapp.network.shapes import Shape
-from nnapp.training.settings import SPECS, Settings
+from nnapp.training.settings import SPECS, SettingError, Settings
 
 
 def new_network(settings: Settings, classes: tuple[str, ...] = DIGITS) -> Network:
@@ -64,4 +64,9 @@ def settings_for(network: Network, settings: Settings) -> Settings:
         decided["filter_size"] = first.size
         decided["pooling"] = after.kind if isinstance(after, Pooling) else unpooled
         decided["padding"] = "same" if first.padding else "none"
-    return replace(settings, **{n: SPECS[n].checked(value) for n, value in decided.items()})
+    try:
+        return replace(settings, **{n: SPECS[n].checked(value) for n, value in decided.items()})
+    except SettingError:
+        # Settings take all convolutions to be alike, and a foreign network's may not be.
+        decided |= {"filter_size": 3, "pooling": "stride", "padding": "same"}
+        return replace(settings, **{n: SPECS[n].checked(value) for n, value in decided.items()})

@@ -16,6 +16,7 @@ from nnapp.network.network import REFUSED, Network
 from nnapp.progress import Report, silent
 from nnapp.training.examples import PER_LEVEL, Examples, one_hot
 
+NEAR_CHANCE = 0.4  # of ten classes, a share right that says that something is amiss
 PART_WORK = 600_000_000  # multiplications for one task, which then takes a few milliseconds
 PART_NUMBERS = 250_000  # a convolution's activations, up to which they stay near the core
 

@@ -12,8 +12,9 @@ from nnapp.experiments.lessons import parse_values
 from nnapp.experiments.teaching import new_to, samples_of, teach
 from nnapp.storage.datasets.drawings import Drawing
 from nnapp.storage.networks.formats import load_model
+from nnapp.storage.networks.recipe import Stage
 from nnapp.storage.user import runs
-from nnapp.storage.user.runs import Run, Stage
+from nnapp.storage.user.runs import Run
 from nnapp.training.building import new_network
 from nnapp.training.holdout import DataSet
 from nnapp.training.presets import PRESETS

@@ -39,6 +39,9 @@ class Patches:
         self._share = aligned((rows, shape.maps * size, width), dtype)
         self._ones = np.ones(rows * width, dtype)
 
+    def pad_with(self, blank: float) -> None:
+        self._image.fill(blank)
+
     def cut_from(self, a: Floats) -> None:
         inside = self._image[self._inside]
         inside[...] = a.reshape(inside.shape)

@@ -62,7 +62,7 @@ def read_folder(folder: Path, files: Sequence[Path], report: Report) -> SampleSe
             unreadable.append(str(error))
     if not samples:
         reason = f" that can be read. {unreadable[0]}" if unreadable else ""
-        raise UserError(f"holds no IDX files, drawings or pictures{reason}")
+        raise UserError(f"holds no tables, arrays, drawings or pictures{reason}")
     return SampleSet(samples, tuple(unreadable), (*labels.notes, *other_files_note(others)))
 
 

@@ -9,6 +9,7 @@ from statistics import multimode
 from nnapp.errors import UserError
 from nnapp.storage.datasets.pixel_sets import is_square
 
+ONE_HOT_COLUMNS = 10
 _LABEL_NAME = re.compile(r"(true |class |digit )?(labels?|class|digit|target|y|number|category)")
 _OTHER_LABEL_NAME = re.compile(r"letter|shape|symbol|char(acter)?|(class|label) ?name")
 _INDEX_NAME = re.compile(r"|#|(image ?|row ?)?(id|index)|row|no\.?|unnamed.*")
@@ -21,7 +22,7 @@ class Layout:
     first_line: int  # of data, counting from 0
     header: str | None
     columns: list[int]  # the ones to read: pixels in order, with any label first or last
-    label: str  # "first", "none", or "either" when only the values can tell first from last
+    label: str  # "first", "none", "one-hot", or "either" when only the values tell first from last
     names: list[str]  # of those columns, where the header gives them
 
     def doubtful_name(self, place: str) -> str:
@@ -139,6 +140,8 @@ def _columns(cells: list[str], named: dict[int, str]) -> tuple[list[int], str]:
         return labels + rest, "first" if labels else "none"
     if not labels and is_square(len(rest) - 1):
         return rest, "either"
+    if not labels and is_square(len(rest) - ONE_HOT_COLUMNS):
+        return rest, "one-hot"
     raise UserError(
         f"has {len(used)} columns, which is not a square image (784 pixels for 28x28) "
         "with or without a label"

@@ -20,10 +20,18 @@ from nnapp.storage.datasets.pixel_sets import (
     PixelSet,
     as_pixels,
     check_rows,
+    labelled_set,
     pixel_range,
     unlabelled_set,
 )
-from nnapp.storage.datasets.table_layout import Layout, cells_of, is_blank, is_number, layout_of
+from nnapp.storage.datasets.table_layout import (
+    ONE_HOT_COLUMNS,
+    Layout,
+    cells_of,
+    is_blank,
+    is_number,
+    layout_of,
+)
 from nnapp.training.classes import LabelError, classify
 from nnapp.training.examples import Examples
 
@@ -48,7 +56,7 @@ def read_table(path: Path, report: Report) -> PixelSet:
             check_rows(len(table.lines), len(layout.columns))
             read += sum(len(line) for _, line in chunk)
             report(min(read / size, 1))
-    return _assembled(table, layout)
+    return _with_one_hot_labels(table) if layout.label == "one-hot" else _assembled(table, layout)
 
 
 def _chunks(lines: Iterator[str], layout: Layout) -> Iterator[Chunk]:
@@ -165,6 +173,30 @@ def _assembled(table: _Table, layout: Layout) -> PixelSet:
             line = f"line {table.lines[error.row]} has " if isinstance(error, LabelError) else ""
             raise UserError(f"{line}{error}") from error
     return replace(unlabelled_set(pixels), doubtful_column=doubtful)
+
+
+def _with_one_hot_labels(table: _Table) -> PixelSet:
+    first, last = (_numbers(cells).astype("f2") for cells in table.ends)
+    values, count = np.column_stack([first, np.concatenate(table.inner), last]), ONE_HOT_COLUMNS
+    faults = []
+    for pixels, labels in (
+        (values[:, :-count], values[:, -count:]),
+        (values[:, count:], values[:, :count]),
+    ):
+        is_one_hot = np.isin(labels, (0, 1)).all(axis=1) & (labels.sum(axis=1) == 1)
+        if is_one_hot.all():
+            return labelled_set({"train": (pixels, labels)})
+        if is_one_hot.mean() > 0.5:
+            faults += [f"line {table.lines[is_one_hot.argmin()]} does not mark exactly one label"]
+    raise UserError(
+        next(
+            iter(faults),
+            (
+                f"has {values.shape[1]} columns, which is not a square image (784 pixels for 28x28) "
+                "with or without a label"
+            ),
+        )
+    )
 
 
 def _numbers(cells: list[str]) -> Floats:

@@ -47,7 +47,9 @@ def _problem(layer: Layer, before: Shape, is_last: bool) -> str:
         return "gives the outputs, so it must be dense"
     if not isinstance(layer, Dense):
         padding = layer.padding if isinstance(layer, Convolution) else 0
-        if not (0 <= padding < layer.size <= 64 and 1 <= layer.stride <= 64):
+        if isinstance(layer, Convolution) and not np.isfinite(layer.blank):
+            return "is padded with something that is not a number"
+        if not (0 <= padding <= 64 and 1 <= layer.size <= 64 and 1 <= layer.stride <= 64):
             return "has an impossible size, stride or padding"
     if not layer.shape_after(before).size:
         return "has no neurons"

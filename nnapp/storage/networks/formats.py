@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -13,9 +12,13 @@ from types import ModuleType
 from nnapp.errors import UserError
 from nnapp.network.network import Network
 from nnapp.storage import limits
-from nnapp.storage.files import FileError, check_writable, make_folder, reading, writing
-from nnapp.storage.kinds import kind_of
+from nnapp.storage.archives import contents
+from nnapp.storage.files import FileError, check_writable, make_folder, reading, write_text, writing
+from nnapp.storage.kinds import NETWORK_SUFFIXES, TORCH_SUFFIXES, kind_of
+from nnapp.storage.named_arrays import HDF5_SUFFIXES
+from nnapp.storage.networks import native
 from nnapp.storage.networks.checking import checked
+from nnapp.storage.networks.foreign.choices import QUESTIONS
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import BUILT_IN_NETWORKS, resource
 from nnapp.storage.user.home import home
@@ -23,25 +26,50 @@ from nnapp.training.classes import refusal
 from nnapp.wording import listed
 
 # The module for each extension. They are imported when needed, as some bring in heavy libraries.
-FORMATS = {".npz": "native", ".json": "network2", ".mat": "thetas", ".onnx": "onnx_export"}
-READABLE = (".npz", ".json", ".mat")
+FORMATS = {".npz": "native", ".json": "network2", ".mat": "thetas", ".onnx": "onnx_export",
+           ".py": "script"}  # fmt: skip
+_READERS = {
+    ".json": "json_files", ".onnx": "onnx_files",
+    **dict.fromkeys((".keras", *HDF5_SUFFIXES), "keras_files"),
+    **dict.fromkeys(TORCH_SUFFIXES, "torch_files"),
+}  # fmt: skip
 
 
-def load_model(source: str | Path = BUILT_IN_NETWORKS[0]) -> Model:
-    """Open a file, or a built-in network by name."""
+def load_model(source: str | Path = BUILT_IN_NETWORKS[0], **overruled: str) -> Model:
+    """Open a file, a folder of arrays, or a built-in network by name.
+
+    What a foreign file does not state is found by trial, unless it is `overruled`.
+    """
     path = Path(source)
     if isinstance(source, str) and source.lower() in BUILT_IN_NETWORKS:
         path = resource("networks", f"{source.lower()}.npz")
     elif not path.suffix and not path.exists():
         built_in = ", ".join(BUILT_IN_NETWORKS)
         raise FileError(path, f"is neither a file nor a built-in network ({built_in})")
+    for name, answer in overruled.items():
+        if name not in QUESTIONS or answer not in QUESTIONS[name].answers:
+            allowed = listed([*(QUESTIONS[name].answers if name in QUESTIONS else QUESTIONS)])
+            raise UserError(f"{name}={answer!r} is not among the choices: {allowed}")
     with reading(path, "a network", limits.NETWORK_FILE_BYTES):
-        if path.suffix.lower() not in READABLE:
-            raise UserError(f"is not a network that can be opened: use {', '.join(READABLE)}")
-        if _holds_data(path):
+        inside = contents(path)
+        suffix = "" if inside.is_dir() else inside.suffix.lower()
+        if suffix == ".npz" and native.is_native(inside):
+            if overruled:
+                raise UserError(f"leaves no choice of {QUESTIONS[min(overruled)].label.lower()}")
+            model = native.read(inside)
+            return replace(model, network=checked(model.network))
+        if suffix == ".npy":
+            raise UserError("holds one array: for a network, open the folder that has them all")
+        if not inside.is_dir() and suffix not in NETWORK_SUFFIXES:
+            raise UserError(
+                f"is not a network that can be opened: use {', '.join(NETWORK_SUFFIXES)}"
+            )
+        if _holds_data(inside):
             raise UserError("is not a network: it has no weights, and may be a data set")
-        model: Model = _module(path).read(path)
-        return replace(model, network=checked(model.network))
+        from nnapp.storage.networks.foreign.guessing import understood
+
+        reader = import_module(f"{__package__}.foreign.{_READERS.get(suffix, 'array_files')}")
+        return understood(path.resolve().stem, reader.read(inside), overruled)
 
 
 @cache
@@ -51,6 +79,11 @@ def built_in(name: str) -> Model:
 
 def save_model(model: Model, path: Path) -> None:
     check_destination(path, model.network)
+    if path.suffix.lower() == ".py":
+        weights = _module(path).weights_path(path)
+        save_model(model, weights)
+        write_text(path, _module(path).text_of(model.network, weights.name))
+        return
     with writing(path) as file:
         _module(path).write(model, file)
 
@@ -78,7 +111,7 @@ def check_destination(path: Path, network: Network) -> None:
         raise FileError(path, f"must end in one of {', '.join(FORMATS)}")
     if path.exists() and path.resolve().parent == resource("networks").resolve():
         raise FileError(path, "is a built-in network, and those are never overwritten")
-    if _holds_data(path):
+    if path.is_file() and _holds_data(path):
         raise FileError(path, "is a data set, which a network is never saved over")
     if path.exists() and not path.is_dir() and not _may_replace(path):
         raise FileError(path, "is not a network, so a network is never saved over it")
@@ -98,8 +131,8 @@ def check_destination(path: Path, network: Network) -> None:
             f"and the network uses {listed(others)}. "
             "Save it as .npz or .onnx.",
         )
-    if suffix == ".onnx" and not find_spec("onnx"):
-        raise FileError(path, "writing ONNX needs the onnx package: pip install onnx")
+    if suffix == ".py":
+        check_destination(_module(path).weights_path(path), network)
     check_writable(path)
 
 
@@ -108,12 +141,11 @@ def _may_replace(path: Path) -> bool:
     try:
         if not path.is_file() or not path.stat().st_size:
             return path.is_file()
-        if path.suffix.lower() == ".onnx":
-            with reading(path, "a network", limits.NETWORK_FILE_BYTES):
-                return find_spec("onnx") is None or _module(path).is_network(path)
-        if path.suffix.lower() == ".json":  # reading all its numbers would take seconds
-            with reading(path, "a network", limits.NETWORK_FILE_BYTES):
+        with reading(path, "a network", limits.NETWORK_FILE_BYTES):
+            if path.suffix.lower() in (".onnx", ".json", ".py"):  # reading all would take seconds
                 return bool(_module(path).is_network(path))
+            if path.suffix.lower() == ".npz" and not native.is_native(path):
+                return False  # it may hold more than the network that is found in it
         load_model(path)
     except UserError:
         return False
@@ -126,13 +158,15 @@ def _module(path: Path) -> ModuleType:
 
 def _holds_data(path: Path) -> bool:
     try:
-        return path.is_file() and kind_of(path) == "data"
+        return path.exists() and kind_of(path) == "data"
     except UserError:
         return False
 
 
 def caveat(network: Network, path: Path) -> str:
     """What a file of this format leaves to its reader, if anything."""
+    if path.suffix.lower() == ".py":
+        return f"Its weights are in {_module(path).weights_path(path).name}, beside it."
     if network.threshold is None or path.suffix.lower() == ".npz":
         return ""
     return (

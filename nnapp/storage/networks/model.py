@@ -8,6 +8,8 @@ import numpy as np
 
 from nnapp.errors import UserError
 from nnapp.network.network import DIGITS, Network
+from nnapp.storage.networks.foreign.choices import Guesses
+from nnapp.storage.networks.recipe import Recipe
 from nnapp.training.classes import MOST_CLASSES, are_classes
 from nnapp.training.holdout import DataRecord
 from nnapp.training.settings import Settings
@@ -24,6 +26,8 @@ class Model:
     settings: Settings | None = None
     curve: tuple[EpochMetrics, ...] = ()  # ends at the epoch that `network` comes from
     record: DataRecord | None = None  # None if nobody knows what it has learnt
+    recipe: Recipe | None = None
+    guesses: Guesses | None = None  # if it is from a foreign file
 
     @property
     def learnt_as_stored(self) -> bool:
@@ -55,6 +59,7 @@ def history_of(model: Model) -> dict[str, Any]:
         "settings": model.settings and asdict(model.settings),
         "curve": [vars(metrics) for metrics in model.curve],
         "data": model.record and stored_record(model.record),
+        "recipe": model.recipe and asdict(model.recipe.without_folders()),
     }
 
 
@@ -67,6 +72,6 @@ def with_history(name: str, network: Network, history: dict[str, Any]) -> Model:
         network = replace(network, classes=classes, for_digits=for_digits)
     settings = Settings(**history["settings"]) if history.get("settings") else None
     record = record_from(history["data"]) if history.get("data") else None
-    return Model(
-        name, network, settings, tuple(map(metrics_from, history.get("curve", ()))), record
-    )
+    recipe = Recipe.of(history["recipe"]) if history.get("recipe") else None
+    curve = tuple(map(metrics_from, history.get("curve", ())))
+    return Model(name, network, settings, curve, record, recipe)

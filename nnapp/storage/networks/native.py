@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count
 from math import isqrt
 from pathlib import Path
@@ -18,14 +18,21 @@ from nnapp.network.network import DIGITS, Layer, Network
 from nnapp.network.pooling import Pooling
 from nnapp.network.shapes import Shape
 from nnapp.storage import limits
-from nnapp.storage.files import check_version, read_npz
+from nnapp.storage.files import check_version
+from nnapp.storage.named_arrays import named_arrays, read_all
 from nnapp.storage.networks.model import Model, history_of, with_history
 
 VERSION = 2
 
 
+def is_native(path: Path) -> bool:
+    with named_arrays(path) as arrays:
+        return "header" in arrays
+
+
 def read(path: Path) -> Model:
-    arrays = read_npz(path, limits.NETWORK_UNPACKED_BYTES)
+    with named_arrays(path) as stored:
+        arrays = read_all(stored, limits.NETWORK_UNPACKED_BYTES)
     header = json.loads(arrays["header"].tobytes())
     check_version(header.get("version"), VERSION)
     if header["version"] == 1:
@@ -59,7 +66,7 @@ def _description(layer: Layer) -> dict[str, Any]:
         return {"type": "pooling", **asdict(layer)}
     if isinstance(layer, Dense):
         return {"type": "dense", "activation": layer.activation}
-    names = ("activation", "size", "stride", "padding")
+    names = ("activation", "size", "stride", "padding", "blank")
     return {"type": "convolution", **{name: getattr(layer, name) for name in names}}
 
 
@@ -73,7 +80,8 @@ def _layer(stored: dict[str, Any], thetas: Iterator[Floats]) -> Layer:
             theta, size = next(thetas), int(stored["size"])
             weights = theta[:, 1:].reshape(len(theta), -1, size, size)
             stride, padding = int(stored["stride"]), int(stored["padding"])
-            return Convolution.of(weights, theta[:, 0], stored["activation"], stride, padding)
+            layer = Convolution.of(weights, theta[:, 0], stored["activation"], stride, padding)
+            return replace(layer, blank=float(stored.get("blank", 0)))
     raise UserError(f"has a layer of an unknown type, {str(stored['type'])[:30]!r}")
 
 

@@ -10,7 +10,7 @@ from onnx import NodeProto, TensorProto, helper, load_model_from_string, numpy_h
 from nnapp.network.activations import LeakyReLU
 from nnapp.network.dense import Dense
 from nnapp.network.pooling import Pooling
-from nnapp.storage.networks.model import Model
+from nnapp.storage.networks.model import HISTORY, Model, history_of
 
 # Old enough for any runtime still in use.
 OPSET, IR_VERSION = 13, 7
@@ -32,9 +32,11 @@ def write(model: Model, file: IO[bytes]) -> None:
             if isinstance(layer, Pooling):
                 chain.add(f"{layer.kind.capitalize()}Pool", **window)
             else:
-                chain.add(
-                    "Conv", layer.weights, layer.theta[:, 0], pads=[layer.padding] * 4, **window
-                )
+                biases = layer.theta[:, 0]
+                if layer.blank:  # ONNX pads with 0, so the image is shifted until that is blank
+                    chain.add("Sub", np.array(layer.blank, np.float32))
+                    biases = biases + layer.blank * layer.theta[:, 1:].sum(axis=1)
+                chain.add("Conv", layer.weights, biases, pads=[layer.padding] * 4, **window)
         if layer.activation == "leaky-relu":
             chain.add("LeakyRelu", alpha=LeakyReLU.LEAK)
         elif layer.activation != "identity":
@@ -48,7 +50,9 @@ def write(model: Model, file: IO[bytes]) -> None:
     exported = helper.make_model(
         graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=IR_VERSION
     )
-    helper.set_model_props(exported, {"classes": json.dumps(network.classes)})
+    helper.set_model_props(
+        exported, {"classes": json.dumps(network.classes), HISTORY: json.dumps(history_of(model))}
+    )
     file.write(exported.SerializeToString())
 
 

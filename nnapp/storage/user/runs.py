@@ -24,6 +24,7 @@ from nnapp.storage.files import (
 from nnapp.storage.networks import native
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.networks.model import Model, metrics_from, record_from, stored_record
+from nnapp.storage.networks.recipe import Origin, Recipe, Stage
 from nnapp.storage.resources import MNIST_TRAIN_SIZE
 from nnapp.storage.user.home import home, new_name
 from nnapp.training.holdout import DataRecord
@@ -32,23 +33,6 @@ from nnapp.training.trainer import EpochMetrics
 
 VERSION = 2
 KEEP_DELETED_SECONDS = 24 * 3600
-
-
-@dataclass(frozen=True)
-class Stage:
-    """One press of Start, or of Train more."""
-
-    settings: Settings
-    after_epoch: int = 0
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The network that a run began from, told in a way that outlasts any other run."""
-
-    name: str
-    source: str | None = None  # a file or a built-in name
-    steps: tuple[tuple[str, ...], ...] = ()  # the options of each `train` that came after that
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,10 +102,30 @@ class Run:
         with reading(path, "a record of a run's data", limits.NETWORK_FILE_BYTES):
             return record_from(json.loads(read_text(path)))
 
+    def stage_of(self, epoch: int) -> Stage:
+        return next((s for s in reversed(self.stages) if s.after_epoch < epoch), self.stages[0])
+
     def model(self, epoch: int, name: str = "") -> Model:
-        stage = next((s for s in reversed(self.stages) if s.after_epoch < epoch), self.stages[0])
+        stage = self.stage_of(epoch)
         curve = self.curve[: epoch + 1]
-        return Model(name, self.network(epoch), stage.settings, curve, self.record())
+        stages = self.stages[: self.stages.index(stage) + 1]
+        recipe = Recipe(stages, self.origin, self.data)
+        return Model(name, self.network(epoch), stage.settings, curve, self.record(), recipe)
+
+    @classmethod
+    def of_model(cls, model: Model, path: Path) -> "Run | None":
+        """The run that a network's file tells of, if any. Its data is looked for beside the file."""
+        last, record = len(model.curve) - 1, model.record
+        if not model.settings or last < 1 or [m.epoch for m in model.curve] != [*range(last + 1)]:
+            return None
+        unknown_data = "its data set" if record and record.digest else None
+        recipe = model.recipe or Recipe((Stage(model.settings),), data=unknown_data)
+        data = recipe.data and str(path.parent / Path(recipe.data).name)
+        return cls(
+            recipe.stages, data, model.learnt_as_stored, recipe.origin, path.stem, outcome=None,
+            curve=model.curve, of_digits=model.network.for_digits, checkpoints=(last,),
+            in_memory={last: model.network}, record_in_memory=record,
+        )  # fmt: skip
 
 
 _DESCRIPTION = {"data": str, "as_stored": bool, "name": str, "colour": int, "varies": str,
@@ -227,20 +231,14 @@ def _load(path: Path) -> Run:
         check_version(stored["version"], VERSION)
         if stored["version"] == 1:
             stored = _from_version_1(stored, path.parent)
-        first, *later = (Stage(Settings(**s["settings"]), int(s["after_epoch"]))
-                         for s in stored["stages"])  # fmt: skip
+        recipe = Recipe.of(stored)
         if stored.get("varies", "") not in ("", *SPECS):
             raise ValueError("it varies an unknown setting")
         given = {n: None if stored[n] is None else kind(stored[n])
                  for n, kind in _DESCRIPTION.items() if n in stored}  # fmt: skip
-        run = Run((first, *later), id=path.parent.name, **given)  # type: ignore[arg-type]
+        run = Run(recipe.stages, origin=recipe.origin, id=path.parent.name, **given)  # type: ignore[arg-type]
         run.visible = bool(stored.get("visible", True))
         run.early = tuple(Moment(float(e), int(n), float(a)) for e, n, a in stored.get("early", ()))
-        if origin := stored["origin"]:
-            steps = tuple(tuple(map(str, step)) for step in origin["steps"])
-            run.origin = Origin(
-                str(origin["name"]), origin["source"] and str(origin["source"]), steps
-            )
     log = path.with_name("epochs.jsonl")
     if run.deleted_at is None and log.exists() and log.stat().st_size:
         with reading(log, "a run's figures", limits.NETWORK_FILE_BYTES):

@@ -1,23 +1,26 @@
 """What the user is being told: a standing message across the top, and passing news at the bottom."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from nnapp.state.messages import Topic
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets.controls import Button, Label, restyle, say
 from nnapp.ui.widgets.layout import PADDING, row
 
 
 class Banner(QFrame):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, guesses: QAction) -> None:
         super().__init__()
-        self._messages = state.messages
+        self._messages, self._guesses = state.messages, guesses
+        self.change = Button("Change…", guesses.toolTip(), guesses.trigger, "link")
         self.text = Label(role="caption", wrap=True)
         self.text.setObjectName("message")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         dismiss = Button("Dismiss", "Hide this message.", state.messages.dismiss, "small", "close")
-        layout = row(self.text, dismiss, grow=self.text)
+        layout = row(self.text, self.change, dismiss, grow=self.text)
         layout.setContentsMargins(PADDING, 4, PADDING, 4)
         self.setLayout(layout)
         state.message_changed.connect(self._show)
@@ -27,6 +30,8 @@ class Banner(QFrame):
         message = self._messages.latest
         self.text.setText(message.text if message else "")
         restyle(self, problem=bool(message and message.is_problem))
+        is_verdict = message is self._messages.on(Topic.NETWORK)
+        self.change.setVisible(is_verdict and self._guesses.isEnabled())
         self.setVisible(bool(message))
 
 

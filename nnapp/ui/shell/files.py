@@ -15,8 +15,14 @@ from nnapp.state.input import Picture
 from nnapp.state.jobs import JobHandle
 from nnapp.state.messages import Topic
 from nnapp.state.networks import Choice
-from nnapp.storage.kinds import DRAWINGS_SUFFIXES, PICTURE_SUFFIXES, TABLE_SUFFIXES, kind_of
-from nnapp.storage.networks.formats import READABLE
+from nnapp.storage.kinds import (
+    DRAWINGS_SUFFIXES,
+    NETWORK_SUFFIXES,
+    PICTURE_SUFFIXES,
+    TABLE_SUFFIXES,
+    kind_of,
+)
+from nnapp.storage.named_arrays import ARRAY_SUFFIXES
 from nnapp.ui.shell.data_preview import DataPreview
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets.dialogs import ask_to_open, ask_to_save
@@ -26,8 +32,8 @@ if TYPE_CHECKING:
 
 _KINDS = {
     "Pictures": PICTURE_SUFFIXES,
-    "Networks": READABLE,
-    "Data sets": (*TABLE_SUFFIXES, *DRAWINGS_SUFFIXES, ".npz", ".mat", "-ubyte", ".gz"),
+    "Networks": NETWORK_SUFFIXES,
+    "Data sets": (*TABLE_SUFFIXES, *DRAWINGS_SUFFIXES, *ARRAY_SUFFIXES, "-ubyte", ".gz", ".zip"),
 }
 _NETWORK_FORMATS = ["Digit Lab (*.npz)", "Nielsen's network2 (*.json)", "MATLAB or Octave (*.mat)",
                     "ONNX (*.onnx)"]  # fmt: skip
@@ -50,13 +56,16 @@ class Files(QObject):
         ask_to_open(self._window, "Open a picture", kinds, self.open)
 
     def ask_for_folder(self) -> None:
-        ask_to_open(self._window, "Open a folder of data", None, self.open)
+        ask_to_open(self._window, "Open a folder of data or weights", None, self.open)
 
-    def ask_to_save(self, choice: Choice) -> None:
+    def ask_to_save(self, choice: Choice, as_code: bool = False) -> None:
         """What is saved is `choice`, whatever has come into use by the time a file is named."""
         name = re.sub(r"[^\w+-]+", "-", choice.name).strip("-")[:80] or "network"
         save = partial(self._state.network.save, choice)
-        ask_to_save(self._window, f"Save “{choice.name}”", name, _NETWORK_FORMATS, save)
+        name, kinds = (
+            (name.replace("-", "_"), ["Python (*.py)"]) if as_code else (name, _NETWORK_FORMATS)
+        )
+        ask_to_save(self._window, f"Save “{choice.name}”", name, kinds, save)
 
     def open(self, path: Path, page: int = 0) -> None:
         def work(handle: JobHandle) -> Picture | tuple[str, Path]:
@@ -100,7 +109,8 @@ class Files(QObject):
             self._state.input.show(result)
             self._state.draw_wanted.emit()
         elif result[0] == "network":
-            self._state.network.open(str(result[1].resolve()))
+            path = result[1].resolve()
+            self._state.network.open(str(path), then=partial(self._state.runs.adopt, path))
         else:
             preview = DataPreview(self._window, self._state, result[1])
             preview.train_wanted.connect(self.train_wanted)

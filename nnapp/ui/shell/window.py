@@ -28,6 +28,7 @@ from nnapp.storage.user.home import drafts_at_home
 from nnapp.storage.user.preferences import Preferences, load_preferences, save_preferences
 from nnapp.ui.shell.banner import Banner, Toast
 from nnapp.ui.shell.files import Files
+from nnapp.ui.shell.guesses import guesses_action
 from nnapp.ui.shell.looks import Looks
 from nnapp.ui.shell.picker import Picker
 from nnapp.ui.shell.state import State
@@ -61,7 +62,9 @@ class Window(QMainWindow):
         state = self.state = State(self, load_model())
         chosen = self._preferences = self._stored_preferences()
         self.looks = Looks(self, state, chosen.appearance, chosen.text_scale)
-        self.banner, self.picker, self.files = Banner(state), Picker(state), Files(self, state)
+        self.guesses = guesses_action(self, state)
+        self.banner = Banner(state, self.guesses)
+        self.picker, self.files = Picker(state), Files(self, state)
         self.draw = DrawTab(state, self.files.ask_for_picture)
         self.workers_ended = False
         self._histories = QUndoGroup(self)
@@ -205,10 +208,14 @@ class Window(QMainWindow):
         ]
         file, edit, view, help_menu = menus
         action(file, "&Open picture, network or data…", files.ask_for_file, Key.Open)
-        action(file, "Open data &folder…", files.ask_for_folder)
+        action(file, "Open &folder of data or weights…", files.ask_for_folder)
         self.save = action(
             file, "&Save network as…", lambda: files.ask_to_save(self.network_on_show), Key.Save
         )
+        action(
+            file, "&Export as code…", lambda: files.ask_to_save(self.network_on_show, as_code=True)
+        )
+        file.addAction(self.guesses)
         file.aboutToShow.connect(self._name_what_is_saved)
         file.addSeparator()
         action(file, "&Quit", self.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

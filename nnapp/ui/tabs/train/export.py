@@ -1,5 +1,6 @@
 """Plots as pictures."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from nnapp.ui.tabs.train.plot import Plot
 from nnapp.ui.widgets import theme
 
 MARGIN = 16
+_SAMPLE = "Hidden 100 30, epochs 30"  # for the width of a typical letter
 SHARPNESS = 2  # a PNG's pixels for each of the screen's
 
 
@@ -56,27 +58,29 @@ def pictured(
 
 
 class _Key:
-    """Each run's full name beside its kind of line, in as many columns as fit."""
+    """Each run's name and settings beside its kind of line."""
 
     def __init__(self, runs: Sequence[tuple[str, QPen]], font: QFont, ink: QColor, width: int):
-        self._runs, self._font, self._ink = runs, font, ink
-        metrics = QFontMetrics(font)
-        self._line = metrics.height()
-        widest = metrics.horizontalAdvance(max((name for name, _ in runs), key=len, default=""))
-        self._pitch = widest + 4 * self._line
-        self._columns = max((width - 2 * self._line) // self._pitch, 1)
-        self.height = (-(-len(runs) // self._columns) + 1) * self._line
+        self._font, self._ink, metrics = font, ink, QFontMetrics(font)
+        self._line = line = metrics.height()
+        letters = (width - 5 * line) * len(_SAMPLE) // metrics.horizontalAdvance(_SAMPLE)
+        self._rows = [
+            (part, None if number else pen)
+            for words, pen in runs
+            for number, part in enumerate(textwrap.wrap(words, letters))
+        ]
+        self.height = (len(self._rows) + 1) * line
 
     def paint(self, painter: QPainter, top: int) -> None:
         line = self._line
         painter.setFont(self._font)
-        for number, (name, pen) in enumerate(self._runs):
-            row, column = divmod(number, self._columns)
-            x, y = 2 * line + column * self._pitch, top + (row + 1) * line
-            painter.setPen(pen)
-            painter.drawLine(x, y - line // 3, x + 3 * line // 2, y - line // 3)
+        for row, (words, pen) in enumerate(self._rows, 1):
+            x, y = 2 * line, top + row * line
+            if pen:
+                painter.setPen(pen)
+                painter.drawLine(x, y - line // 3, x + 3 * line // 2, y - line // 3)
             painter.setPen(self._ink)
-            painter.drawText(x + 2 * line, y, name)
+            painter.drawText(x + 2 * line, y, words)
 
 
 def _blank(size: QSize, paper: QColor) -> QImage:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QMenu
 
 from nnapp.errors import UserError
-from nnapp.experiments import describing, naming
+from nnapp.experiments import describing
 from nnapp.state.messages import Topic
 from nnapp.storage.files import writing
 from nnapp.ui.shell.state import State
@@ -167,7 +167,9 @@ class TrainTab(View):
         key = []
         for run in view.named_runs():
             stroke = stroke_of(run, run is runs.selected)
-            words = f"{runs.names[run.id]}: {naming.layers_and_rate(run.settings)}; {run.accuracy():.2%}"
+            words = (
+                f"{runs.names[run.id]}: {run.accuracy():.2%}; {describing.settings_in_full(run)}"
+            )
             key.append((words, QPen(theme.colour(stroke.token), stroke.width, stroke.style)))
         return pictured(view.plots, key, path)
 
