@@ -46,6 +46,11 @@ def main():
                 f"convert to {path.name}", words, lambda n=name, p=path: api.save(api.load(n), p)
             )
 
+    for path in sorted((ROOT.parent / "shared" / "data" / "networks").glob("*-cnn*")):
+        compare(
+            f"evaluate {path.name}", ["evaluate", "--model", path], lambda p=path: api.evaluate(p)
+        )
+
     (folder / "600000.csv").write_text((folder / "60000.csv").read_text() * 10)
     for name in ("60000.csv", "600000.csv"):
         command = [sys.executable, "-c", LOAD, folder / name]

@@ -3,13 +3,21 @@
 import sys
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from made_files import data_files, handwriting_files, network_files
+from made_files import (
+    data_files,
+    foreign_data_files,
+    foreign_files,
+    handwriting_files,
+    network_files,
+)
 
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import predict
 from nnapp.storage.kinds import kind_of
+from nnapp.storage.networks.foreign import guessing
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
@@ -36,11 +44,19 @@ def read_all(network, path):
             raise item
 
 
+def open_without_trials(path):
+    """They take long, and see only a network that has been checked."""
+    with patch.object(guessing._Trials, "best", lambda trials: (trials._candidates.usual, 0)):
+        load_model(path)
+
+
 def main(folder, cases):
     network, rng, outcomes = load_model("classic").network, np.random.default_rng(0), Counter()
     others = data_files(folder, mnist_part("test")[:5]) + handwriting_files(folder)
+    others += foreign_data_files(folder, mnist_part("test")[:5])
     readers = {path: lambda path: read_all(network, path) for path in others}
     readers |= dict.fromkeys(network_files(folder), load_model)
+    readers |= dict.fromkeys(foreign_files(folder), open_without_trials)
     for path in sorted(home().rglob("*.json*")):
         readers[path] = lambda _: (
             runs.load_all(),

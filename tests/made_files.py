@@ -2,7 +2,11 @@
 
 import gzip
 import json
+import shutil
+import zipfile
+from pathlib import Path
 
+import h5py
 import numpy as np
 from samples import picture_of, shape_picture, strokes_of
 from scipy.io import savemat
@@ -11,6 +15,8 @@ from nnapp.storage.networks.formats import save_model
 from nnapp.storage.networks.model import Model
 from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
+
+FOREIGN = Path(__file__).with_name("foreign")  # made by tools/make_foreign_networks.py
 
 
 def idx_bytes(array):
@@ -49,6 +55,22 @@ def network_files(folder):
     text = "# name: Theta1\n# type: matrix\n# rows: 10\n# columns: 17\n" + (" 0.5" * 17 + "\n") * 10
     (folder / "text.mat").write_text(text)
     return [*paths, folder / "text.mat"]
+
+
+def foreign_files(folder):
+    """Copies of a network in each foreign format."""
+    names = ("keras-strided.h5", "keras-averaged.keras", "keras-padded.weights.h5", "torch-padded.pth",
+             "torch-strided.pth", "torch-averaged.onnx", "torch-strided.safetensors")  # fmt: skip
+    return [Path(shutil.copy(FOREIGN / name, folder)) for name in names]
+
+
+def foreign_data_files(folder, digits):
+    with h5py.File(folder / "set.h5", "w") as file:
+        file["x"], file["y"] = digits.images, digits.labels
+    np.save(folder / "images.npy", digits.images)
+    with zipfile.ZipFile(folder / "set.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("digits.csv", table_text(digits))
+    return [folder / name for name in ("set.h5", "images.npy", "set.zip")]
 
 
 def handwriting_files(folder):

@@ -68,6 +68,7 @@ def _arrays_in(path: Path, stack: ExitStack) -> dict[str, Stored]:
         return {path.stem: _npy(lambda: path.open("rb"))}
     if suffix == ".npz":
         archive = stack.enter_context(zipfile.ZipFile(path))
+        check_unpacked(sum(m.file_size for m in archive.infolist()), limits.UNPACKED_BYTES)
         names = (name for name in archive.namelist() if name.endswith(".npy"))
         return {name[:-4]: _npy(partial(archive.open, name)) for name in names}
     if suffix == ".mat":

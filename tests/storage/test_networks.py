@@ -88,11 +88,12 @@ def test_built_in_networks_are_never_overwritten():
         save_model(load_model("classic"), resource("networks", "classic.npz"))
 
 
-def test_a_network_near_chance_gets_its_likely_cause(tmp_path, classic):
+def test_a_network2_file_that_counts_down_the_columns_is_understood(tmp_path, classic):
     turned = classic.copy()
     turned.weights[0][:] = turned.weights[0].reshape(30, 28, 28).transpose(0, 2, 1).reshape(30, -1)
-    save_model(Model("", turned), tmp_path / "turned.json")
-    assert "rows and columns are swapped" in open_model(tmp_path / "turned.json")[1]
+    arrays = {name: [a.tolist() for a in getattr(turned, name)] for name in ("weights", "biases")}
+    (tmp_path / "turned.json").write_text(json.dumps(arrays))
+    assert "pixels by columns" in open_model(tmp_path / "turned.json")[1]
 
 
 def test_a_mat_file_that_would_crash_scipy_is_refused(tmp_path, classic):

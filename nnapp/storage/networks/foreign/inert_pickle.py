@@ -41,8 +41,11 @@ def read_inert(file: IO[bytes], check_name: Callable[[str], object]) -> Any:
             any(word in code for word in _LITERALS) and code[-3:] not in ("GET", "PUT")
         ):
             stack.append(_CONSTANTS.get(code, value))
-        elif code in ("EMPTY_LIST", "EMPTY_DICT"):
-            stack.append([] if code == "EMPTY_LIST" else {})
+        elif code.endswith(("LIST", "DICT")):
+            items = popped(0 if code.startswith("EMPTY") else None)
+            stack.append(
+                items if "LIST" in code else dict(zip(items[::2], items[1::2], strict=True))
+            )
         elif code == "MARK":
             marks.append(len(stack))
         elif code.endswith("PUT") or code == "MEMOIZE":
