@@ -132,10 +132,19 @@ def material(pendigits_path):
     return building.together([*building.in_processes(jobs), *[digits] * MNIST_COPIES])
 
 
+def settled(model, learnt, validation):
+    """A gentler second stage, with all of MNIST's copies and a third of the rest."""
+    others = len(learnt) - MNIST_COPIES * len(mnist_part("train"))
+    data = DataSet(learnt[:others:3] + learnt[others:], validation, mnist_part("test"))
+    gently = replace(model.settings, epochs=10, learning_rate=0.001, distortion=0.6, dropout=0.2)
+    return building.fit(gently, data, model.network)
+
+
 def build(name, learnt):
     """All real handwriting is learnt from, so fresh generated marks serve for validation."""
     validation = generated(np.arange(2 * PART) % 11 - 1, 0)
     model = building.fit(RECIPES[name], DataSet(learnt, validation, mnist_part("test")))
+    model = settled(model, learnt, validation) if name == "convolution" else model
     network = replace(model.network, threshold=THRESHOLD)
     return replace(model, network=network, record=DataRecord(mnist_learnt=len(mnist_part("train"))))
 

@@ -40,11 +40,11 @@ def together(sets):
     return replace(sets[0], pixels=pixels, labels=labels)
 
 
-def fit(settings, data):
+def fit(settings, data, start=None):
     """The last epoch's network."""
     curve = []
     for epoch in tqdm(
-        (e for e in train(settings, data) if isinstance(e, Epoch)),
+        (e for e in train(settings, data, start) if isinstance(e, Epoch)),
         total=settings.epochs + 1,
         unit="epoch",
     ):

@@ -24,7 +24,7 @@ _LEANINGS = {LETTER: 4.0, "/": -1.0, ".": -1.0, "=": 1.0, "-": 0.5}
 _BIASES = np.array([_LEANINGS.get(kind, 0) for kind in KINDS]) - 0.5
 # People often write one character by itself, and then a letter is as likely as any digit.
 _WHEN_ALONE = np.array([{DIGIT: -1.0, LETTER: -5.0}.get(kind, 0) for kind in KINDS])
-_WHEN_NARROW = -1.8  # and then too narrow for most pairs of digits
+_WHEN_NARROW = -2.5  # and then too narrow for most pairs of digits
 UNLIKELY = 1e-4  # a kind with less chance than this is not tried
 RUNS_AT_ONCE = 400
 JUST_AFTER = 1.3  # heights of the line, within which a digit must follow a point
