@@ -5,6 +5,7 @@
 The last epoch is kept, so no test digit has a say.
 """
 
+from PIL import Image, ImageFilter
 from dataclasses import replace
 from functools import partial
 
@@ -46,7 +47,7 @@ RECIPES = {
         weight_decay=0.05,
     ),
 }
-MNIST_COPIES, MNIST_THINNED = 3, 30_000
+MNIST_COPIES, MNIST_THINNED, MNIST_COARSE = 3, 30_000, 30_000
 GENERATED, PENNED, PRINTED, NON_DIGITS = 56_000, 16_000, 6_000, 44_000
 PEN_COPIES, THOUSAND_LINES = 7, 9
 PART = 2000
@@ -132,19 +133,38 @@ def material(pendigits_path):
     return building.together([*building.in_processes(jobs), *[digits] * MNIST_COPIES])
 
 
-def settled(model, learnt, validation):
-    """A gentler second stage, with all of MNIST's copies and a third of the rest."""
-    others = len(learnt) - MNIST_COPIES * len(mnist_part("train"))
-    data = DataSet(learnt[:others:3] + learnt[others:], validation, mnist_part("test"))
-    gently = replace(model.settings, epochs=10, learning_rate=0.001, distortion=0.6, dropout=0.2)
-    return building.fit(gently, data, model.network)
+def coarse(digits, seed):
+    """As low-resolution sets have them: bold, stretched to fill the frame, and blurred."""
+    rng, images = np.random.default_rng(seed), []
+    for row in range(len(digits)):
+        ink = Image.fromarray(digits.images[row])
+        ink = ink.filter(ImageFilter.MaxFilter(3)) if rng.random() < 0.6 else ink
+        ink, side = ink.crop(ink.getbbox()), int(rng.integers(7, 14))
+        width = min(max(round(side * ink.width / ink.height * rng.uniform(1, 1.4)), 3), side)
+        small = Image.new("L", (side, side))
+        small.paste(ink.resize((width, side), Image.Resampling.BOX), ((side - width) // 2, 0))
+        page = Image.new("L", (28, 28))
+        page.paste(small.resize((20, 20), Image.Resampling.BILINEAR), (4, 4))
+        images.append(np.asarray(page) / 255)
+    return Examples.of_images(np.array(images), digits.labels)
+
+
+def settled(name, model, learnt, validation):
+    """A gentler second stage."""
+    gently = replace(model.settings, epochs=10, learning_rate=0.001, distortion=0.6)
+    if name == "convolution":
+        others = len(learnt) - MNIST_COPIES * len(mnist_part("train"))
+        learnt, gently = learnt[:others:3] + learnt[others:], replace(gently, dropout=0.2)
+    else:
+        learnt += coarse(mnist_part("train")[:MNIST_COARSE], 1)
+    return building.fit(gently, DataSet(learnt, validation, mnist_part("test")), model.network)
 
 
 def build(name, learnt):
     """All real handwriting is learnt from, so fresh generated marks serve for validation."""
     validation = generated(np.arange(2 * PART) % 11 - 1, 0)
     model = building.fit(RECIPES[name], DataSet(learnt, validation, mnist_part("test")))
-    model = settled(model, learnt, validation) if name == "convolution" else model
+    model = settled(name, model, learnt, validation)
     network = replace(model.network, threshold=THRESHOLD)
     return replace(model, network=network, record=DataRecord(mnist_learnt=len(mnist_part("train"))))
 

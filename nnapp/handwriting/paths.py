@@ -10,6 +10,7 @@ DIGIT, LETTER, STRAY, FRAGMENT = "digit", "letter", "stray", "not one character"
 START = END = ""
 DEEPEST = 4  # brackets within brackets
 UNUSUAL, ODD = 2.0, 5.0  # what it costs to read a line against the way that numbers are written
+IN_A_WORD = 3.5  # letters are rare among numbers, but one letter makes the next likely
 
 State = tuple[str, int]  # the last kind read, and how many brackets are open
 
@@ -77,6 +78,7 @@ def _following(state: State, kind: str) -> tuple[State, float]:
         )
     elif kind in (DIGIT, LETTER):
         cost = ODD * (last == ")") + UNUSUAL * ({last, kind} == {DIGIT, LETTER})
+        cost -= IN_A_WORD * (last == kind == LETTER)
     elif kind == "(":
         cost = UNUSUAL * has_number + ODD * (last in (".", ",", ":"))
     elif kind == "-":

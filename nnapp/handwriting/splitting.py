@@ -91,7 +91,7 @@ def _outputs(pieces: list[Piece], runs: Integers, splitter: Network) -> Floats:
 
 
 def _without_strays(glyphs: list[Glyph], line: Line) -> list[Glyph]:
-    """A dot or a comma with no digit just after it is stray too."""
+    """A dot or a comma with no digit just after it is stray too, as is a dot under a digit."""
     kept: list[Glyph] = []
     for glyph in reversed(glyphs):
         gap = (
@@ -101,7 +101,12 @@ def _without_strays(glyphs: list[Glyph], line: Line) -> list[Glyph]:
         )
         if glyph.kind != STRAY and (glyph.kind not in ".," or gap < JUST_AFTER * line.height):
             kept.append(glyph)
-    return kept[::-1]
+    kept.reverse()
+    return [
+        glyph
+        for before, glyph in zip([None, *kept], kept, strict=False)
+        if not (glyph.kind == "." and before and glyph.mark.box.left < before.mark.box.centre[0] + 0.1 * line.height and before.kind == DIGIT)
+    ]
 
 
 def _spaces(glyphs: list[Glyph], line: Line) -> list[str]:
