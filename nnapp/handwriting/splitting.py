@@ -25,6 +25,7 @@ _BIASES = np.array([_LEANINGS.get(kind, 0) for kind in KINDS]) - 0.5
 # People often write one character by itself, and then a letter is as likely as any digit.
 _WHEN_ALONE = np.array([{DIGIT: -1.0, LETTER: -5.0}.get(kind, 0) for kind in KINDS])
 _WHEN_NARROW = -2.5  # and then too narrow for most pairs of digits
+_WHEN_WIDE = 2.5  # for a letter, which two digits in one stroke can look like
 UNLIKELY = 1e-4  # a kind with less chance than this is not tried
 RUNS_AT_ONCE = 400
 JUST_AFTER = 1.3  # heights of the line, within which a digit must follow a point
@@ -68,7 +69,8 @@ def _glyphs_in(line: Line, splitter: Network) -> list[Glyph]:
     costs = -np.log(chances + 1e-12) + _BIASES
     whole, box = runs[:, 1] - runs[:, 0] == len(pieces), combined(line.marks).box
     costs[whole] += _WHEN_ALONE
-    costs[whole, 0] += _WHEN_NARROW * (box.width < 0.9 * box.height)
+    costs[whole, KINDS.index(DIGIT)] += _WHEN_NARROW * (box.width < 0.9 * box.height)
+    costs[whole, KINDS.index(LETTER)] += _WHEN_WIDE * (box.width > 1.3 * box.height)
     steps = [
         Step(int(runs[run, 0]), int(runs[run, 1]), KINDS[kind], float(costs[run, kind]))
         for run, kind in np.argwhere(is_tried).tolist()

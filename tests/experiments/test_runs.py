@@ -118,7 +118,8 @@ def test_teaching_helps_with_new_drawings_and_forgets_little():
     drawings = [Drawing(pen.digit(n % 10, rng), str(n % 10)) for n in range(330)]
     before, taught = model.network.copy(), teach(model, drawings[:30])
     unseen = samples_of(drawings[30:])
-    assert tally(taught.model.network, unseen).accuracy > tally(before, unseen).accuracy + 0.05
+    mistakes = [1 - tally(network, unseen).accuracy for network in (before, taught.model.network)]
+    assert mistakes[1] < 0.8 * mistakes[0]
     assert taught.mnist[1] > taught.mnist[0] - 0.002
     assert taught.unseen[0].count == 10
     assert (model.network.thetas[0] == before.thetas[0]).all()

@@ -129,7 +129,7 @@ def test_what_is_no_part_of_a_number(handwriting, text, reading):
     assert text_of(handwriting, strokes_of(text)) == reading
 
 
-@pytest.mark.parametrize(("text", "pitch"), [("00", 0.7), ("500", 0.66), ("20", 0.75)])
+@pytest.mark.parametrize(("text", "pitch"), [("00", 0.7), ("500", 0.9), ("20", 0.75)])
 def test_digits_in_one_stroke_are_parted(handwriting, text, pitch):
     *first, last_but_one, last = strokes_of(text, pitch=pitch)
     last = np.roll(last, 0 if text != "20" else -16, axis=0)

@@ -25,6 +25,11 @@ def _without_underline(contrast: Floats) -> Floats:
     )
     if not len(rows) or np.ptp(columns) < 1.5 * np.ptp(rows) or np.ptp(rows) < 20:
         return contrast
+    inked = contrast[rows[0] : rows[-1], columns[0] : columns[-1] + 1] > 0.3 * contrast.max()
+    rim = len(inked) // 8
+    sides = (inked[:rim].any(axis=0), inked[:, :rim].any(axis=1), inked[:, -rim:].any(axis=1))
+    if all(side.mean() > 0.85 for side in sides):
+        return contrast  # it is the bottom of a box, which is known later by being whole
     area = np.s_[rows[0] + int(0.65 * np.ptp(rows)) : rows[-1] + 4, columns[0] : columns[-1] + 1]
     patch, thickness = contrast[area], 2 * (np.ptp(rows) // 50) + 3
     height, width = patch.shape
