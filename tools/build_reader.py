@@ -5,7 +5,6 @@
 The last epoch is kept, so no test digit has a say.
 """
 
-from PIL import Image, ImageFilter
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +15,7 @@ import pendigits
 import printing
 from composing import thinned
 from labelling import labelled_runs
+from PIL import Image, ImageFilter
 
 from nnapp.handwriting.cutting import joined
 from nnapp.handwriting.framing import LINE_WIDTH, framed

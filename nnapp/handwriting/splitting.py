@@ -25,9 +25,10 @@ _BIASES = np.array([_LEANINGS.get(kind, 0) for kind in KINDS]) - 0.5
 # People often write one character by itself, and then a letter is as likely as any digit.
 _WHEN_ALONE = np.array([{DIGIT: -1.0, LETTER: -5.0}.get(kind, 0) for kind in KINDS])
 _WHEN_NARROW = -2.5  # and then too narrow for most pairs of digits
-_WHEN_WIDE = 2.5  # for a letter, which two digits in one stroke can look like
+_WHEN_WIDE = 1.0  # for a letter, which two digits in one stroke can look like
 UNLIKELY = 1e-4  # a kind with less chance than this is not tried
 RUNS_AT_ONCE = 400
+EVEN, MOST_BITS = 0.5, 40
 JUST_AFTER = 1.3  # heights of the line, within which a digit must follow a point
 
 
@@ -54,7 +55,18 @@ def split(marks: Sequence[Mark], splitter: Network, report: Report = silent) -> 
         glyphs += [
             replace(glyph, before=before) for glyph, before in zip(found, befores, strict=True)
         ]
-    return tuple(glyphs)
+    is_poor = len(glyphs) > 1 and np.mean([glyph.chance for glyph in glyphs]) < EVEN
+    return tuple((is_poor and _as_one_broken_digit(marks, splitter)) or glyphs)
+
+
+def _as_one_broken_digit(marks: Sequence[Mark], splitter: Network) -> list[Glyph]:
+    """Faint pencil can fall into so many bits that they pass for lines of small writing."""
+    box = combined(marks).box
+    if len(marks) > MOST_BITS or not 0 < box.width < 1.3 * box.height:
+        return []
+    line = Line(box.height, np.array([[box.left, box.right], [box.centre[1]] * 2]), [*marks])
+    found = _without_strays(_glyphs_in(line, splitter), line)
+    return found if [glyph.kind for glyph in found] == [DIGIT] and found[0].chance > EVEN else []
 
 
 def _glyphs_in(line: Line, splitter: Network) -> list[Glyph]:
@@ -107,7 +119,12 @@ def _without_strays(glyphs: list[Glyph], line: Line) -> list[Glyph]:
     return [
         glyph
         for before, glyph in zip([None, *kept], kept, strict=False)
-        if not (glyph.kind == "." and before and glyph.mark.box.left < before.mark.box.centre[0] + 0.1 * line.height and before.kind == DIGIT)
+        if not (
+            glyph.kind == "."
+            and before
+            and glyph.mark.box.left < before.mark.box.centre[0] + 0.1 * line.height
+            and before.kind == DIGIT
+        )
     ]
 
 
