@@ -1,5 +1,7 @@
 """The arrays in an HDF5 file. Nothing is read from outside the file itself."""
 
+import re
+import struct
 from functools import partial
 from typing import IO, Any
 
@@ -15,6 +17,19 @@ def opened(content: IO[bytes]) -> Any:
     import h5py
 
     return h5py.File(content, "r")
+
+
+def check_texts(content: bytes) -> None:
+    """Texts are kept in heaps, and the HDF5 library never returns from one with a bad length."""
+    for heap in re.finditer(b"GCOL\x01", content):
+        place = heap.start() + 16
+        end = min(heap.start() + struct.unpack_from("<Q", content, place - 8)[0], len(content))
+        while place + 16 <= end:
+            number, size = struct.unpack_from("<H6xQ", content, place)
+            step = 16 + size + -size % 8 if number else size  # number 0 is the free space
+            if not 0 < step <= end - place:
+                raise ValueError("its texts cannot be read")
+            place += step
 
 
 def arrays_in(file: Any) -> dict[str, Stored]:

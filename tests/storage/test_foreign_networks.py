@@ -259,3 +259,11 @@ def test_a_handed_in_file_names_no_folder(tmp_path):
     model = api.train(data=tmp_path / "set.npz", epochs=1)
     api.save(model, tmp_path / "n.npz")
     assert api.load(tmp_path / "n.npz").recipe == replace(model.recipe, data="set.npz")
+
+
+def test_a_text_heap_that_would_hang_hdf5_is_refused(nnapp, tmp_path):
+    content = bytearray((FOREIGN / "keras-strided.h5").read_bytes())
+    first = content.index(b"GCOL") + 16
+    content[first : first + 16] = bytes(16)
+    (tmp_path / "n.h5").write_bytes(content)
+    assert "is damaged" in nnapp("evaluate", "--model", "n.h5").stderr

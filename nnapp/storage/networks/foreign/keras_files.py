@@ -7,7 +7,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -38,18 +38,19 @@ Config = dict[str, Any]
 
 
 def read(path: Path) -> Found:
-    if not zipfile.is_zipfile(path) or path.read_bytes()[:2] != b"PK":
-        with path.open("rb") as file:
-            return _found(file)
+    content = path.read_bytes()
+    if not content.startswith(b"PK"):
+        return _found(content)
     with zipfile.ZipFile(path) as archive:
         members = [archive.getinfo(name) for name in ("config.json", "model.weights.h5")]
         check_unpacked(sum(member.file_size for member in members), limits.NETWORK_FILE_BYTES)
         config, weights = map(archive.read, members)
-    return _found(io.BytesIO(weights), config)
+    return _found(weights, config)
 
 
-def _found(content: IO[bytes], config: str | bytes | None = None) -> Found:
-    with hdf5.opened(content) as file:
+def _found(content: bytes, config: str | bytes | None = None) -> Found:
+    hdf5.check_texts(content)
+    with hdf5.opened(io.BytesIO(content)) as file:
         stored = {
             re.sub(
                 r"^model_weights/|^_layer_checkpoint_dependencies(?=/)|:0$",
