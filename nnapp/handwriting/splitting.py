@@ -28,7 +28,7 @@ _WHEN_NARROW = -2.5  # and then too narrow for most pairs of digits
 _WHEN_WIDE = 1.0  # for a letter, which two digits in one stroke can look like
 UNLIKELY = 1e-4  # a kind with less chance than this is not tried
 RUNS_AT_ONCE = 400
-EVEN, MOST_BITS = 0.5, 40
+EVEN, MOST_BITS, FLAT = 0.5, 40, 3.0
 JUST_AFTER = 1.3  # heights of the line, within which a digit must follow a point
 
 
@@ -46,6 +46,10 @@ class Glyph:
 
 def split(marks: Sequence[Mark], splitter: Network, report: Report = silent) -> tuple[Glyph, ...]:
     """In reading order."""
+    if len(marks) == 1 and marks[0].strokes and marks[0].box.width > FLAT * marks[0].box.height:
+        return (
+            Glyph(marks[0]),
+        )  # the bar that begins a 7 need not be tried as a row of tiny digits
     glyphs: list[Glyph] = []
     for line in reported(lines_of(marks), report):
         found = _without_strays(_glyphs_in(line, splitter), line)

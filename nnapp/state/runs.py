@@ -160,7 +160,7 @@ class RunLibrary:
             save = partial(runs.ProgressWriter().save, run.snapshot())
             self._writes.submit(("progress", run.id), save)
             self._changed()
-        return "Its run is on the Train tab, with its settings, curve and results."
+        return "This network's run is on the Train tab, with its settings, curve and results."
 
     def add_epoch(self, run: Run, item: Recorded) -> None:
         at = self.playhead if run is self.selected and self.is_rewound else None

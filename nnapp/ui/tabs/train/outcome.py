@@ -52,6 +52,9 @@ class Outcome(View):
                 run, at.accuracy if isinstance(at, Moment) else run.accuracy(at)
             )
             is_in_use = (in_use.source, in_use.name) == (source_of(run), choice.name)
+            is_in_use |= (
+                isinstance(at, int) and self._state.network.model.curve == run.curve[: at + 1]
+            )
             link = "which is" if is_in_use else "and not"
             detail = f"Showing “{choice.name}”, {link} the network in use."
             problem = "" if runs.is_rewound else outcome_of(run)
