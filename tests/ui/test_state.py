@@ -106,7 +106,7 @@ def test_a_preview_credits_the_network_that_was_scored(window, tmp_path, little)
 
 def test_draw_and_inside_give_the_same_answer(window):
     inside = show_tab(window, "Inside")
-    smudge = ReadyPixels(np.full((28, 28), 0.3, np.float32), None, "")
+    smudge = ReadyPixels(np.full((28, 28), 0.1, np.float32), None, "")
     for act in (lambda: window.state.input.show(smudge), lambda: drag(inside.canvas, [(9, 9), (40, 40)]),
                 window.state.input.clear, lambda: drag(inside.canvas, [(50, 50)])):  # fmt: skip
         act()
