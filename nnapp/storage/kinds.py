@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from nnapp.network.arrays import Floats
 from nnapp.storage import limits
 from nnapp.storage.archives import contents
 from nnapp.storage.datasets.arrays import paired
@@ -99,7 +100,6 @@ def _is_folder_of_weights(folder: Path) -> bool:
 
 
 def _holds_weights(path: Path) -> bool:
-    """Weights are fractions on both sides of 0, and come with no labels."""
     with named_arrays(path) as arrays:
         if {"header", "theta1"} & arrays.keys():
             return True
@@ -108,10 +108,16 @@ def _holds_weights(path: Path) -> bool:
         if any(array.dtype.hasobject for array in arrays.values()):
             return True  # most likely a list of layers, and the reader says how to save those
         matrices = {name: a for name, a in arrays.items() if len(a.shape) > 1}
-        if len(arrays) != 1 or not matrices:
+        is_text = path.is_dir() and all(map(is_table, array_files(path)))
+        if len(arrays) > 1 and not is_text:
             return bool(matrices)
-        ((name, lone),) = matrices.items()
-        if len(lone.shape) > 2 or min(lone.shape) > MOST_CLASSES:
+        if len(arrays) == 1 and any(
+            len(a.shape) > 2 or min(a.shape) > MOST_CLASSES for a in matrices.values()
+        ):
             return False
-        values = read_all(matrices, limits.UNPACKED_BYTES)[name]
-        return bool((values < 0).mean() > 0.1 and (values == values.min()).mean() < 0.1)
+        return any(map(_look_like_weights, read_all(matrices, limits.UNPACKED_BYTES).values()))
+
+
+def _look_like_weights(values: Floats) -> bool:
+    """They lie on both sides of 0. Pixels may too, but then their least value is bare paper."""
+    return bool((values < 0).mean() > 0.1 and (values == values.min()).mean() < 0.1)

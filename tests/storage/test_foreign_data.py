@@ -103,3 +103,10 @@ def test_public_sets(shared, name, count, least):
 def test_a_git_lfs_pointer_is_named(shared):
     with pytest.raises(UserError, match="Git LFS pointer"):
         load_data(shared / "sets" / "lfs-pointer.csv")
+
+
+def test_a_folder_of_tables_is_not_taken_for_weights(tmp_path):
+    for name in ("ada.csv", "bob.csv"):
+        np.savetxt(tmp_path / name, np.column_stack([TEST.labels, TEST.pixels]), "%d", ",")
+    with pytest.raises(UserError, match="several tables"):
+        load_data(tmp_path)
