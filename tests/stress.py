@@ -113,8 +113,16 @@ class User:
             drag(widget, [point], self.random.choice([Qt.LeftButton, Qt.RightButton]))
 
     def key(self):
-        leaving = QTimer(interval=30)  # a key may open a menu, which waits for the user
-        leaving.timeout.connect(lambda: (menu := QApplication.activePopupWidget()) and menu.close())
+        def close_menus():
+            for widget in QApplication.topLevelWidgets():
+                if widget.inherits("QMenu") and widget.isVisible():
+                    widget.close()
+
+        focus = self.window.focusWidget()
+        if isinstance(focus, QAbstractButton) and getattr(focus, "menu", bool)():
+            focus.clearFocus()  # as in `press`: its menu would wait for the user
+        leaving = QTimer(interval=30)  # so may any other menu that a key opens
+        leaving.timeout.connect(close_menus)
         leaving.start()
         QTest.keySequence(self.window, self.random.choice(KEYS))
         leaving.stop()
