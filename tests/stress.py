@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QFileDialog,
     QSlider,
     QWidget,
 )
@@ -71,6 +72,8 @@ class User:
     def act(self):
         self.random.choices([*self.habits], self.habits.values())[0]()
         wait(0)
+        for dialog in self.window.findChildren(QFileDialog):
+            dialog.reject()  # random keys in it would ask to delete real files
 
     def any(self, kind, allowed=lambda widget: True):
         found = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
@@ -113,16 +116,8 @@ class User:
             drag(widget, [point], self.random.choice([Qt.LeftButton, Qt.RightButton]))
 
     def key(self):
-        def close_menus():
-            for widget in QApplication.topLevelWidgets():
-                if widget.inherits("QMenu") and widget.isVisible():
-                    widget.close()
-
-        focus = self.window.focusWidget()
-        if isinstance(focus, QAbstractButton) and getattr(focus, "menu", bool)():
-            focus.clearFocus()  # as in `press`: its menu would wait for the user
-        leaving = QTimer(interval=30)  # so may any other menu that a key opens
-        leaving.timeout.connect(close_menus)
+        leaving = QTimer(interval=30)  # a key may open a menu, which waits for the user
+        leaving.timeout.connect(lambda: (menu := QApplication.activePopupWidget()) and menu.close())
         leaving.start()
         QTest.keySequence(self.window, self.random.choice(KEYS))
         leaving.stop()
