@@ -11,6 +11,7 @@ import pen
 from driving import draw, settle, show_tab, type_settings, wait
 from measuring import seconds, show
 from PIL import Image
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from samples import picture_of, strokes_of
 from window import Delays, opened
@@ -93,12 +94,28 @@ def actions(window):
     draw(show_tab(window, "Draw").canvas, strokes_of("3"))
     timed("Correct a drawing", lambda: state.correct(3))
     show_tab(window, "Inside")
-    timed("Switch a neuron off", inside.neuron_panel.switch.click)
-    timed("Weights gallery", lambda: inside.modes.setCurrentIndex(1))
-    timed("Learning step", lambda: inside.modes.setCurrentIndex(2))
-    timed("  on the built-in network", lambda: inside.step_panel.source.setCurrentIndex(1))
-    timed("  take it", inside.step_panel.take.click)
-    timed("  check a gradient", inside.step_panel.check.click)
+    timed("Switch a neuron off", inside.network.panel.switch.click)
+    timed("Weights gallery", lambda: inside.network.detail.choose("weights"))
+    timed("Learning step", lambda: inside.views.setCurrentIndex(1))
+    timed("  on the built-in network", lambda: inside.step.source.setCurrentIndex(1))
+    timed("  take it", inside.step.take.click)
+    timed("  check a gradient", inside.step.check.click)
+    timed("Map", lambda: inside.views.setCurrentWidget(inside.map))
+    timed("Break it", lambda: inside.views.setCurrentWidget(inside.breaking))
+    timed("Fool it", lambda: inside.breaking.way.choose("fool"))
+    playground = show_tab(window, "Playground")
+    (FOLDER / "points.csv").write_text(
+        "".join(
+            f"{x},{y},{int(x > y)}\n" for x, y in np.random.default_rng(0).normal(size=(5000, 2))
+        )
+    )
+    timed("Open 5,000 points", lambda: window.files.open(FOLDER / "points.csv"))
+    timed("  a step on them", playground.plane.player.step.click)
+    timed("Descent", lambda: playground.pages.setCurrentWidget(playground.hill))
+    timed("Open the lessons", window.lessons.button.click)
+    timed("  begin the last", window.lessons.drawer.contents.options[10].click)
+    timed("  close them", window.lessons.button.click)
+    timed("The manual", lambda: QTest.keySequence(window, "F1"))
     show_tab(window, "My drawings")
     timed("Select all drawings", mine.shelves.selectAll)
     timed("  relabel them", lambda: state.drawings.digits.relabel(mine.shelves.selected(), "3"))

@@ -136,7 +136,11 @@ def drawing(window):
         report(f"  after a minute's scribbling in {parts} strokes", times)
     inside = show_tab(window, "Inside")
     settle(window)
-    report("Pen to repainted Inside tab", writing(inside.canvas, digits[:10], inside.catch_up), 95)
+    report(
+        "Pen to repainted Inside tab",
+        writing(inside.canvas, digits[:10], inside.network.catch_up),
+        95,
+    )
 
 
 def training(window):

@@ -16,12 +16,15 @@ from made_files import (
 
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import predict
+from nnapp.experiments.lessons.lesson import read_lesson
+from nnapp.storage.datasets.points import read_points
 from nnapp.storage.kinds import kind_of
 from nnapp.storage.networks.foreign import guessing
 from nnapp.storage.networks.formats import load_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
-from nnapp.storage.user import my_digits, preferences, runs
+from nnapp.storage.resources import resource as resource_at
+from nnapp.storage.user import my_digits, preferences, records, runs
 from nnapp.storage.user.home import home
 
 
@@ -56,12 +59,16 @@ def main(folder, cases):
     others += foreign_data_files(folder, mnist_part("test")[:5])
     readers = {path: lambda path: read_all(network, path) for path in others}
     readers |= dict.fromkeys(network_files(folder), load_model)
+    lesson, points = folder / "lesson.toml", folder / "points.csv"
+    lesson.write_bytes(resource_at("lessons", "05-descent.toml").read_bytes())
+    points.write_text("x,y,label\n" + "0.5,1,a\n2,-3,b\n" * 4)
+    readers |= {lesson: read_lesson, points: read_points}
     readers |= dict.fromkeys(foreign_files(folder), open_without_trials)
     for path in sorted(home().rglob("*.json*")):
         readers[path] = lambda _: (
             runs.load_all(),
             my_digits.load_all(),
-            preferences.load_preferences(),
+            records.load_record("settings", preferences.Preferences.of),
         )
     if sys.platform == "linux":
         import resource

@@ -31,16 +31,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnapp.experiments.lessons.lesson import built_in_lessons
 from nnapp.experiments.watching import Speed
 from nnapp.handwriting.reading import read
 from nnapp.storage.resources import mnist_part
 from nnapp.storage.user import runs
 from nnapp.ui.shell.launch import make_application
 from nnapp.ui.shell.window import Window
-from nnapp.ui.tabs.train.plot import Plot
 from nnapp.ui.widgets.painted import Painted
+from nnapp.ui.widgets.plot import Plot
+from nnapp.ui.widgets.segments import Segments
 
-TABS = ["Draw", "Train", "Train", "Inside", "Playground", "My drawings"]
+TABS = ["Draw", "Train", "Train", "Inside", "Inside", "Playground", "My drawings"]
 KEYS = [
     "Ctrl+Z",
     "Ctrl+Shift+Z",
@@ -66,6 +68,7 @@ class User:
         self.habits = {
             self.switch_tab: 10, self.write: 10, self.press: 20, self.choose: 10, self.slide: 6,
             self.poke: 10, self.key: 10, self.start: 4, self.run_action: 4, self.open: 2,
+            self.segment: 8, self.lesson: 2,
             self.resize: 1, self.idle: 5, self.check: 0.6, self.restart: 0.15,
         }  # fmt: skip
 
@@ -101,6 +104,20 @@ class User:
     def choose(self):
         for box in self.any(QComboBox, lambda box: box.count()):
             box.setCurrentIndex(self.random.randrange(box.count()))
+
+    def segment(self):
+        for bar in self.any(Segments, lambda bar: bar.count()):
+            bar.setCurrentIndex(
+                self.random.choice([n for n in range(bar.count()) if bar.isTabVisible(n)])
+            )
+
+    def lesson(self):
+        course = self.window.lessons.drawer.course
+        self.window.lessons.button.setChecked(True)
+        course.begin(self.random.choice(built_in_lessons()))
+        course.go_to(self.random.randrange(len(course.lesson.steps)))
+        if course.step.ask:
+            course.run()
 
     def slide(self):
         for slider in self.any(QSlider):
@@ -150,6 +167,7 @@ class User:
 
     def check(self):
         window, state, lab = self.window, self.window.state, self.window.state.runs
+        window.lessons.drawer.course.stop()
         window.train.transport.speed.setValue(Speed.FULL)
         window.state.training.pause(False)
         settle(window)

@@ -18,11 +18,13 @@ from samples import photographed, picture_of, strokes_of
 from nnapp.experiments.watching import Speed
 from nnapp.ui.shell.launch import make_application
 from nnapp.ui.shell.window import Window
+from nnapp.ui.widgets.controls import choose
 
 
 def tour(window, scratch):
     """Yield a name whenever the window is ready to be pictured."""
     canvas, state = window.draw.canvas, window.state
+    window.lessons.offer.hide()
     draw(canvas, strokes_of("2027"), 0.68, (0.42, 0.44))
     yield "draw"
     click(canvas, canvas.chips()[3].center())
@@ -50,17 +52,40 @@ def tour(window, scratch):
     yield "results"
     inside = show_tab(window, "Inside")
     yield "inside"
-    inside.modes.setCurrentIndex(2)
+    inside.views.setCurrentWidget(inside.step)
     settle(window)
     for _ in range(7):
-        inside.step_panel.next.click()
+        inside.step.next.click()
     yield "step"
+    inside.views.setCurrentWidget(inside.map)
+    yield "map"
+    inside.views.setCurrentWidget(inside.breaking)
+    yield "break"
+    inside.breaking.way.choose("fool")
+    settle(window)
+    choose(inside.breaking.target, 8)
+    yield "fool"
+    window.picker.open("convolution")
+    inside.views.setCurrentWidget(inside.network)
+    inside.network.detail.choose("weights")
+    yield "filters"
     playground = show_tab(window, "Playground")
-    playground.problem.setCurrentText("Ring")
-    playground.design.setCurrentIndex(1)
-    playground.learn.click()
-    wait_until(lambda: not playground.playground.learning)
+    play(state.playgrounds, state.playgrounds.plane, 900)
     yield "playground"
+    playground.pages.setCurrentWidget(playground.hill)
+    for rate in (0.1, 10.0, 3.0):
+        choose(playground.hill.boxes["learning_rate"], rate)
+        play(state.playgrounds, state.playgrounds.hill, 40)
+    yield "descent"
+    window.lessons.button.click()
+    drawer = window.lessons.drawer
+    drawer.contents.options[2].click()
+    drawer.page.options[2].click()
+    settle(window)
+    drawer.page.next.click()
+    wait_until(lambda: drawer.course.verdict)
+    yield "lesson"
+    window.lessons.close()
     rng = np.random.default_rng(0)
     for digit in [*range(10)] * 5 + [0, 1, 2, 3]:
         state.drawings.digits.add(pen.digit(digit, rng), str(digit))
@@ -69,6 +94,11 @@ def tour(window, scratch):
     settle(window)
     draw(mine.pad.canvas, strokes_of("4"), 0.6)
     yield "my-drawings"
+
+
+def play(playgrounds, model, steps):
+    playgrounds.do(model.play, steps)
+    wait_until(lambda: not model.playing)
 
 
 def record(window, path):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
-from nnapp.storage.user.runs import Run
+from nnapp.storage.user.runs import Moment, Run
 from nnapp.training.presets import PRESETS
 from nnapp.training.settings import SPECS, Settings, format_setting
 from nnapp.wording import counted, listed
@@ -97,6 +97,10 @@ def verdict(run: Run, accuracy: float) -> str:
     if 0 < run.tested < out_of:
         return f"Reads {round(accuracy * run.tested)} of the {run.tested} {noun} that it has never seen."
     return f"Reads {round(accuracy * out_of):,} in {out_of:,} {noun} that it has never seen."
+
+
+def stop_name(at: int | Moment) -> str:
+    return f"{at.seen:,} seen" if isinstance(at, Moment) else f"Epoch {at}" if at else "Untrained"
 
 
 def shortened(name: str, letters: int) -> str:

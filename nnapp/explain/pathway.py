@@ -7,8 +7,6 @@ import numpy as np
 from nnapp.explain.tracing import Trace
 from nnapp.network.arrays import Floats, Integers
 
-SHOWN, STRONGEST = 6, 4  # in each layer; the rest are there for comparison
-
 
 @dataclass(frozen=True)
 class Column:
@@ -17,9 +15,12 @@ class Column:
     wires: Floats  # from the column before: a row for each neuron, from -1 to 1
 
 
-def pathway(trace: Trace) -> list[Column]:
-    """Work back from the two strongest outputs, keeping the neurons that gave them most."""
-    chosen, columns = np.sort(np.argsort(trace.a[-1])[-2:]), []
+def pathway(trace: Trace, strongest: int = 4, shown: int = 6, outputs: int = 2) -> list[Column]:
+    """Work back from the strongest outputs, keeping the neurons that gave them most.
+
+    Any others that are `shown` are there for comparison.
+    """
+    chosen, columns = np.sort(np.argsort(trace.a[-1])[-outputs:]), []
     importance = trace.a[-1][chosen] + 0.05
     for layer in reversed(range(len(trace.a))):
         a = np.abs(trace.a[layer])
@@ -29,9 +30,9 @@ def pathway(trace: Trace) -> list[Column]:
             * np.sqrt(importance[:, None])
         )
         given = np.abs(table).sum(axis=0)
-        strongest = np.argsort(given)[::-1][:STRONGEST].tolist()
-        evenly = np.linspace(0, len(given) - 1, SHOWN).astype(int).tolist()
-        sources = np.sort([*dict.fromkeys(strongest + evenly)][:SHOWN])
+        leading = np.argsort(given)[::-1][:strongest].tolist()
+        evenly = np.linspace(0, len(given) - 1, shown).astype(int).tolist()
+        sources = np.sort([*dict.fromkeys(leading + evenly)][:shown])
         wires = table[:, sources] / (np.abs(table).max() or 1)
         columns.append(Column(chosen, a[chosen] / max(a.max(), 1), wires))
         chosen, importance = sources, given[sources]

@@ -143,3 +143,22 @@ def neuron_name(network: Network, neuron: Neuron) -> str:
         return f"Neuron {neuron.number} of {layer}"
     own_map, row, column = np.unravel_index(neuron.number, shape)
     return f"Map {own_map} of {layer}, row {row}, column {column}"
+
+
+def pixels_seen(network: Network, neuron: Neuron) -> tuple[int, int, int]:
+    """The top, left and side of the square of the input that one cell of a map depends on."""
+    _, top, left = map(int, np.unravel_index(neuron.number, network.shapes[neuron.layer + 1]))
+    side = 1
+    for layer in reversed(network.layers[: neuron.layer + 1]):
+        assert not isinstance(layer, Dense)
+        padding = layer.padding if isinstance(layer, Convolution) else 0
+        top, left = top * layer.stride - padding, left * layer.stride - padding
+        side = (side - 1) * layer.stride + layer.size
+    return top, left, side
+
+
+def short_name(network: Network, layer: int) -> str:
+    if layer == INPUT:
+        return "Pixels"
+    name = layer_name(network, layer).replace("Output layer", "Outputs").replace(" layer", "")
+    return name.replace("Convolution", "Filters").replace("Pooling", "Pool")

@@ -33,5 +33,16 @@ class CrossEntropy:
         return a - y  # f'(z) cancels, so a saturated output still learns
 
 
-Cost = Quadratic | CrossEntropy
+class Mistakes:
+    """For a perceptron, whose output is 0 or 1 and has no slope to follow."""
+
+    def of(self, f: Activation, z: Floats, a: Floats, y: Floats) -> Floats:
+        costs: Floats = np.abs(a - y).sum(axis=0)
+        return costs
+
+    def output_error(self, f: Activation, a: Floats, y: Floats) -> Floats:
+        return a - y  # so a step is the perceptron rule: w += rate (y - a) x
+
+
+Cost = Quadratic | CrossEntropy | Mistakes
 COSTS: dict[str, Cost] = {"quadratic": Quadratic(), "cross-entropy": CrossEntropy()}

@@ -13,7 +13,7 @@ from nnapp.state.messages import Messages
 T = TypeVar("T")
 Post = Callable[[Callable[[], object]], object]  # runs a function later, on the window's thread
 
-REPORT_SECONDS = 0.1
+REPORT_SECONDS = 0.06
 
 
 class CancelledError(BaseException):
@@ -29,11 +29,15 @@ class JobHandle:
 
     def report(self, progress: object) -> None:
         """Say how far the work has come. Most reports are dropped, to spare the window."""
-        if self.stopped:
-            raise CancelledError
+        self.check()
         if self._progressed and monotonic() - self._reported > REPORT_SECONDS:
             self._reported = monotonic()
             self.send(self._progressed, progress)
+
+    def check(self, progress: object = None) -> None:
+        """Stop here if asked to, without saying how far the work has come."""
+        if self.stopped:
+            raise CancelledError
 
     def send(self, receiver: Callable[[T], object], item: T) -> None:
         """Call `receiver` on the window's thread, unless the job has been cancelled by then."""

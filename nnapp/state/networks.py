@@ -114,6 +114,10 @@ class NetworkInUse:
             self.files.append(source)
         self._use(model, Choice.of_model(model, source), accuracy)
 
+    def resume(self, choice: Choice) -> None:
+        """Go back, at once, to an earlier value of `choice`."""
+        self._use(choice.load(), choice, None)
+
     def score(self) -> None:
         model = self.model
 
@@ -127,13 +131,17 @@ class NetworkInUse:
             else self._facts.get(source, "")
         )
 
+    def loader(self, source: str) -> Callable[[], Model]:
+        """Of a built-in network or a file. It is safe on any thread."""
+        return partial(load_model, source, **self._overruled.get(source, {}))
+
     def find_facts(self) -> None:
         unknown = [s for s in (*BUILT_IN_NETWORKS, *self.files) if s not in self._facts]
 
         def work(handle: JobHandle) -> None:
             for source in unknown:
                 try:
-                    model = load_model(source, **self._overruled.get(source, {}))
+                    model = self.loader(source)()
                     facts = _facts(model, _accuracy(model, handle))
                 except UserError:
                     facts = "cannot be opened"

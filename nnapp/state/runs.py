@@ -49,12 +49,8 @@ class RunLibrary:
 
     @property
     def stops(self) -> dict[float, int | Moment]:
-        """Where the selected run's playhead can be, by its distance in epochs."""
-        run = self.selected
-        if not (run and run.checkpoints):
-            return {}
-        moments = {m.epochs: m for m in (*run.early, run.latest) if m and m.network}
-        return dict(sorted((moments | {epoch: epoch for epoch in run.checkpoints}).items()))
+        """Where the selected run's playhead can be."""
+        return self.selected.stops if self.selected else {}
 
     @property
     def playhead(self) -> int | Moment | None:
@@ -75,6 +71,17 @@ class RunLibrary:
     def on_show(self) -> Choice | None:
         run, at = self.selected, self.playhead
         return Choice.of_run(run, at, self.names[run.id]) if run and at is not None else None
+
+    @property
+    def in_use(self) -> Run | None:
+        """The run that the network in use comes from, if any."""
+        source, curve = self._network.source, self._network.model.curve
+        own = (
+            r
+            for r in self.all
+            if source_of(r) == source or (curve and r.curve[: len(curve)] == curve)
+        )
+        return next(own, None)
 
     def load(self, then: Callable[[], object]) -> None:
         self._loading.start(lambda handle: runs.load_all(handle.report), self._loaded, ended=then)
@@ -109,6 +116,11 @@ class RunLibrary:
             self.select(run)
             self.rewind(None)
             self.put_to_use()
+
+    def loader(self, source: str) -> Callable[[], Model] | None:
+        """Of a run's last network. It is safe on any thread."""
+        run = next((run for run in self.all if source_of(run) == source and run.checkpoints), None)
+        return Choice.of_run(run, run.checkpoints[-1], self.names[run.id]).load if run else None
 
     def rename(self, run: Run, name: str) -> None:
         if name != run.name:

@@ -19,6 +19,10 @@ def resource(*parts: str) -> Path:
     return (inside if inside.is_dir() else package.parent / "resources").joinpath(*parts)
 
 
+def documentation(*parts: str) -> Path:
+    return resource().parent.joinpath("docs", *parts)
+
+
 @cache
 def mnist_part(name: str) -> Examples:
     """MNIST's 60,000 "train" or 10,000 "test" digits. Everyone shares them, so read-only."""

@@ -29,7 +29,7 @@ def classify(labels: Sequence[str]) -> tuple[tuple[str, ...], Integers]:
     """The classes, and the number of each label's. Any few of 0 to 9 are classed as the digits."""
     counts, spellings = Counter(labels), dict[str, str]()
     names = {
-        label: spellings.setdefault(_key(label), _tidied(label))
+        label: spellings.setdefault(class_key(label), _tidied(label))
         for label, _ in counts.most_common()
     }
     sizes = Counter[str]()
@@ -61,7 +61,7 @@ def some_of(classes: Sequence[str]) -> str:
 
 
 def same_class(label: str, name: str) -> bool:
-    return _key(label) == _key(name)
+    return class_key(label) == class_key(name)
 
 
 def natural_order(name: str) -> list[int | str]:
@@ -86,7 +86,7 @@ def _tidied(label: str) -> str:
     return name
 
 
-def _key(label: str) -> str:
+def class_key(label: str) -> str:
     """A and a may be two classes, but Cat and cat are one."""
     name = _tidied(label)
     return name.casefold() if len(name) > 1 else name
@@ -113,7 +113,7 @@ def typed_classes(text: str) -> tuple[str, ...]:
     """Names with commas or new lines between them or, if there are none, spaces."""
     parts = re.split(r"[,;\n]", text) if re.search(r"[,;\n]", text.strip()) else text.split()
     names = tuple(_tidied(part) for part in parts if part.strip())
-    keys = [*map(_key, names)]
+    keys = [*map(class_key, names)]
     if twice := [name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]:
         raise UserError(f"“{twice[0]}” is there twice.")
     if NONE in keys:

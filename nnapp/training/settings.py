@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
+from dataclasses import dataclass
 from itertools import pairwise
-from numbers import Real
 from typing import Any
 
 from nnapp.errors import UserError
+from nnapp.training.specs import Spec, checked, setting, specs_of
 
 MAX_HIDDEN_LAYERS = 20
 MAX_PARAMETERS = 20_000_000
@@ -21,123 +20,75 @@ class SettingError(UserError):
         self.name, self.problem = name, problem
 
 
-def is_sequence(value: object) -> bool:
-    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
-
-
-@dataclass(frozen=True)
-class Spec:
-    label: str
-    help: str
-    kind: type  # int, float, str (one of `choices`) or tuple (of ints)
-    low: float = 0
-    high: float = 0
-    choices: tuple[str, ...] = ()
-    advanced: bool = False
-
-    def checked(self, value: Any) -> Any:
-        """`value` as Python's own type, whether it came from NumPy or JSON; None if not allowed."""
-        if self.kind is str:
-            return str(value) if isinstance(value, str) and value in self.choices else None
-        if self.kind is not tuple:
-            return self._number(value, self.kind)
-        numbers = tuple(self._number(v, int) for v in (value if is_sequence(value) else [value]))
-        return None if None in numbers else numbers
-
-    def allows(self, value: object) -> bool:
-        return self.checked(value) is not None
-
-    def _number(self, value: Any, kind: type) -> Any:
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
-        if is_number and self.low <= value <= self.high and (kind is float or value % 1 == 0):
-            return kind(value)
-        return None
-
-    @property
-    def rule(self) -> str:
-        if self.kind is str:
-            return "must be one of " + ", ".join(self.choices)
-        noun = {int: "a whole number", float: "a number", tuple: "whole numbers"}[self.kind]
-        return f"must be {noun} from {self.low:,} to {self.high:,}"
-
-
-def _setting(default: Any, label: str, help: str, *allowed: Any, advanced: bool = False) -> Any:
-    if isinstance(default, str):
-        spec = Spec(label, help, str, choices=allowed, advanced=advanced)
-    else:
-        spec = Spec(label, help, type(default), *allowed[:2], advanced=advanced)  # type: ignore[misc]
-    return field(default=default, metadata={"spec": spec})
-
-
 @dataclass(frozen=True)
 class Settings:
     """All that decides a run. The defaults are the classic recipe."""
 
     # fmt: off
-    hidden: tuple[int, ...] = _setting(
+    hidden: tuple[int, ...] = setting(
         (30,), "Hidden layers", "Neurons in each hidden layer, such as 100 30; empty for none.",
         1, 10_000)
-    epochs: int = _setting(
+    epochs: int = setting(
         30, "Epochs", "How many times to go through the training set.", 1, 10_000)
-    batch_size: int = _setting(
+    batch_size: int = setting(
         10, "Batch size", "How many digits are averaged for each step.", 1, 10_000_000)
-    learning_rate: float = _setting(
+    learning_rate: float = setting(
         3.0, "Learning rate", "How far each step moves the weights.", 0.0001, 1000)
-    l2: float = _setting(
+    l2: float = setting(
         0.0, "L2", "Lambda: how strongly large weights are pulled back, against overfitting.",
         0, 10_000)
-    cost: str = _setting(
+    cost: str = setting(
         "quadratic", "Cost", "How a wrong answer is measured.", "quadratic", "cross-entropy")
-    seed: int = _setting(
+    seed: int = setting(
         1, "Seed", "Fixes the first weights and the shuffling, so that a run can be repeated.",
         0, 2**32 - 1)
-    filters: tuple[int, ...] = _setting(
+    filters: tuple[int, ...] = setting(
         (), "Filters", "Filters in each convolution before the hidden layers, such as 20 40.",
         1, 512, advanced=True)
-    filter_size: int = _setting(
+    filter_size: int = setting(
         5, "Filter size", "The width in pixels of the square that each filter looks at.",
         1, 15, advanced=True)
-    pooling: str = _setting(
+    pooling: str = setting(
         "max", "Pooling", "How each convolution's maps are halved: by 2x2 windows, or a stride of 2.",
         "max", "average", "stride", "none", advanced=True)
-    padding: str = _setting(
+    padding: str = setting(
         "none", "Padding", "Whether a blank rim lets the filters reach the edge of the image.",
         "none", "same", advanced=True)
-    activation: str = _setting(
+    activation: str = setting(
         "sigmoid", "Activation", "What each hidden neuron does with its weighted sum.",
         "sigmoid", "tanh", "relu", "leaky-relu", "identity", advanced=True)
-    output: str = _setting(
+    output: str = setting(
         "sigmoid", "Output", "Separate sigmoids, or softmax shares that add up to 1.",
         "sigmoid", "softmax", advanced=True)
-    initial_weights: str = _setting(
+    initial_weights: str = setting(
         "scaled", "Initial weights",
         "N(0, 1) over the root of the inputs; He's scale, for ReLU; plain N(0, 1); or 0.",
         "scaled", "he", "normal", "zero", advanced=True)
-    optimiser: str = _setting(
+    optimiser: str = setting(
         "sgd", "Optimiser", "How gradients become steps; Adam likes a learning rate near 0.003.",
         "sgd", "momentum", "adam", advanced=True)
-    schedule: str = _setting(
+    schedule: str = setting(
         "constant", "Schedule", "How the learning rate changes as the run goes on.",
         "constant", "cosine", "one-cycle", advanced=True)
-    l1: float = _setting(
+    l1: float = setting(
         0.0, "L1", "Lambda: how strongly weights are pushed to zero, whatever their size.",
         0, 10_000, advanced=True)
-    weight_decay: float = _setting(
+    weight_decay: float = setting(
         0.0, "Weight decay", "Each step shrinks every weight by this times the learning rate.",
         0, 10, advanced=True)
-    dropout: float = _setting(
+    dropout: float = setting(
         0.0, "Dropout", "The share of hidden neurons left out of each step, at random.",
         0, 0.9, advanced=True)
-    distortion: float = _setting(
+    distortion: float = setting(
         0.0, "Distortion", "How much each digit is bent afresh in every epoch; 1 is plenty.",
         0, 3, advanced=True)
-    train_size: int = _setting(
+    train_size: int = setting(
         0, "Training digits", "How many training digits to use; 0 uses them all.",
         0, 10_000_000, advanced=True)
-    early_stopping: int = _setting(
+    early_stopping: int = setting(
         0, "Early stopping", "Stop after this many epochs with no gain on validation; 0 never.",
         0, 10_000, advanced=True)
-    image_size: int = _setting(
+    image_size: int = setting(
         28, "Image size", "The width in pixels of the square that the network sees.",
         4, 64, advanced=True)
     # fmt: on
@@ -174,19 +125,11 @@ class Settings:
         return [name for name in SPECS if getattr(self, name) != getattr(other, name)]
 
 
-SPECS: Mapping[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Settings)}
+SPECS: Mapping[str, Spec] = specs_of(Settings)
 
 
 def checked_values(values: Mapping[str, object]) -> dict[str, Any]:
-    checked = {}
-    for name, value in values.items():
-        if name not in SPECS:
-            guess = "".join(f" Did you mean {n}?" for n in get_close_matches(name, SPECS, 1))
-            raise UserError(f"There is no setting called {name!r}.{guess}")
-        checked[name] = SPECS[name].checked(value)
-        if checked[name] is None:
-            raise SettingError(name, SPECS[name].rule)
-    return checked
+    return checked(SPECS, values, SettingError)
 
 
 def size_problem(hidden_layers: int, weights: int, neurons: int) -> str | None:

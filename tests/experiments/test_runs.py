@@ -8,7 +8,7 @@ import pytest
 
 from nnapp.experiments import describing, naming, recording
 from nnapp.experiments.evaluating import tally
-from nnapp.experiments.lessons import parse_values
+from nnapp.experiments.sweeps import parse_values
 from nnapp.experiments.teaching import new_to, samples_of, teach
 from nnapp.storage.datasets.drawings import Drawing
 from nnapp.storage.networks.formats import load_model

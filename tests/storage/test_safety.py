@@ -10,7 +10,8 @@ import pytest
 from nnapp.errors import UserError
 from nnapp.storage.networks.formats import load_model, save_model
 from nnapp.storage.user import my_digits, runs
-from nnapp.storage.user.preferences import Preferences, load_preferences
+from nnapp.storage.user.preferences import Preferences
+from nnapp.storage.user.records import load_record
 
 TESTS = Path(__file__).parent.parent
 
@@ -40,7 +41,7 @@ def test_version_1_of_each_format_opens(stored):
     assert (model.network.thetas[0] == run.network(1).thetas[0]).all()
     (drawing,) = (stored.drawing for stored in my_digits.load_all().drawings.values())
     assert (drawing.label, drawing.strokes[0].tolist()) == ("7", [[0, 0], [60, 0], [20, 100]])
-    assert load_preferences() == Preferences(1024, 640, False, 1.15, "classic")
+    assert load_record("settings", Preferences.of) == Preferences(1024, 640, False, 1.15, "classic")
 
 
 def test_version_2_of_networks_and_runs_opens(home):

@@ -21,8 +21,8 @@ def use_selected_run(window):
 
 def read_every_page(window):
     inside = show_tab(window, "Inside")
-    inside.modes.setCurrentIndex(2)
-    panel, titles = inside.step_panel, []
+    inside.views.setCurrentIndex(1)
+    panel, titles = inside.step, []
     panel.source.setCurrentIndex(1)
     settle(window)
     while not titles or titles[-1] != "The new output":
@@ -48,18 +48,18 @@ def test_every_tab_works_with_convolutions(window, pooling):
     assert ("Pooling 2" in titles) == (pooling == "max")
     network = window.state.network.model.network
     for layer in range(INPUT, len(network.layers)):
-        inside.diagram.picked.emit(Neuron(layer, network.sizes[layer + 1] * 5 // 9))
+        inside.step.diagram.picked.emit(Neuron(layer, network.sizes[layer + 1] * 5 // 9))
         settle(window)
-        inside.step_panel.check.click()
-        nudged, carried = map(float, re.findall(r": (\S+)", inside.step_panel.checked.text()))
+        inside.step.check.click()
+        nudged, carried = map(float, re.findall(r": (\S*\d)", inside.step.checked.text()))
         assert nudged == pytest.approx(carried, rel=1e-3, abs=1e-7)
-    inside.modes.setCurrentIndex(0)
+    inside.views.setCurrentIndex(0)
     for layer in range(len(network.layers)):
-        inside.diagram.picked.emit(Neuron(layer, 5))
+        inside.network.diagram.picked.emit(Neuron(layer, 5))
         settle(window)
-        inside.neuron_panel.switch.click()
+        inside.network.panel.switch.click()
     settle(window)
-    assert "→" in inside.neuron_panel.accuracy.text()
+    assert "→" in inside.network.panel.accuracy.text()
 
 
 @pytest.mark.parametrize("pooling", ["max", "average", "stride"])
@@ -90,7 +90,7 @@ def test_shapes_are_answered_by_name(window, tmp_path):
     assert [*window.draw.seeing.bars.outputs] == ["circle", "square", "triangle"]
     assert window.state.network.accuracy is None
     inside, _ = read_every_page(window)
-    assert inside.answer.text() == inside.step_panel.label.currentText() == "triangle"
+    assert inside.answer.text() == inside.step.label.currentText() == "triangle"
 
 
 def test_a_confusion_matrix_of_26_has_room_for_its_text(window, tmp_path):

@@ -119,7 +119,10 @@ def test_draw_and_inside_give_the_same_answer(window):
 def test_the_name_given_to_a_drawing_is_its_right_answer(window):
     draw(window.draw.canvas, strokes_of("3"))
     QTest.keyClick(window, "8")
-    assert show_tab(window, "Inside").step_panel.label.currentText() == "8"
+    inside = show_tab(window, "Inside")
+    inside.views.setCurrentWidget(inside.step)
+    settle(window)
+    assert inside.step.label.currentText() == "8"
 
 
 def test_the_window_writes_nothing_on_its_own_thread(window, tmp_path, monkeypatch):
@@ -200,20 +203,22 @@ def test_commands_of_a_run_that_began_from_a_deleted_run_still_repeat_it(window,
     assert (load_model(tmp_path / "run.npz").network.thetas[0] == wanted.thetas[0]).all()
 
 
-def test_a_lesson_trains_new_networks_and_is_judged_on_validation(window):
+def test_a_sweep_of_layers_needs_new_networks_and_is_judged_on_validation(window):
     tab = show_tab(window, "Train")
     tab.setup.from_current.click()
     tab.form.varied.setCurrentText("Hidden layers")
     tab.form.values.setText("10, 20")
     assert train(window) is None
-    tab.setup.recipe.setCurrentText("Lesson: Hidden neurons")
+    tab.setup.from_current.click()
     train(window, **SHORT)
-    assert len({run.network(2).sizes for run in window.state.runs.all}) == 4
-    assert [name for name, box in tab.options.sets.items() if box.isChecked()] == ["validation"]
+    assert len({run.network(2).sizes for run in window.state.runs.all}) == 2
+    assert tab.options.chosen == ["validation"]
 
 
 def test_two_costs_never_share_an_axis(window):
-    show_tab(window, "Train").setup.recipe.setCurrentText("Lesson: Cost function")
+    form = show_tab(window, "Train").form
+    form.varied.setCurrentText("Cost")
+    form.values.setText("quadratic, cross-entropy")
     run, costs = train(window, **SHORT), window.train.costs
     window.train.views.setCurrentWidget(costs)
     settle(window)

@@ -262,9 +262,9 @@ def test_a_confusion_cell_opens_its_digits_and_one_goes_to_the_draw_tab(window):
     assert (window.tabs.currentIndex(), window.state.network.source) == (0, "handwriting")
     assert window.draw.answer.detail.text() == "labelled 4; the run read 9"
     inside = show_tab(window, "Inside")
-    inside.modes.setCurrentIndex(2)
+    inside.views.setCurrentIndex(1)
     settle(window)
-    assert (inside.step_panel.label.currentText(), inside.step_panel.step.label) == ("4", 4)
+    assert (inside.step.label.currentText(), inside.step.step.label) == ("4", 4)
 
 
 @pytest.mark.parametrize("view", [0, 1, 2])

@@ -136,7 +136,7 @@ def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_pa
         "3",
         (20, 20),
     )
-    assert show_tab(window, "Inside").diagram.scene.image.shape == (20, 20)
+    assert show_tab(window, "Inside").network.mattered.trace.image.shape == (20, 20)
     window.state.network.save(window.network_on_show, tmp_path / "better.npz")
     settle(window)
     window.files.open(tmp_path / "better.npz")

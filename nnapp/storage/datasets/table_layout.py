@@ -10,9 +10,9 @@ from nnapp.errors import UserError
 from nnapp.storage.datasets.pixel_sets import is_square
 
 ONE_HOT_COLUMNS = 10
-_LABEL_NAME = re.compile(r"(true |class |digit )?(labels?|class|digit|target|y|number|category)")
+LABEL_NAME = re.compile(r"(true |class |digit )?(labels?|class|digit|target|y|number|category)")
 _OTHER_LABEL_NAME = re.compile(r"letter|shape|symbol|char(acter)?|(class|label) ?name")
-_INDEX_NAME = re.compile(r"|#|(image ?|row ?)?(id|index)|row|no\.?|unnamed.*")
+INDEX_NAME = re.compile(r"|#|(image ?|row ?)?(id|index)|row|no\.?|unnamed.*")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -31,7 +31,7 @@ class Layout:
             return ""
         name, beside = self.names[:2] if place == "first" else self.names[:-3:-1]
         like_a_pixel = re.sub(r"\d+", "", name) == re.sub(r"\d+", "", beside)
-        is_label = _LABEL_NAME.fullmatch(name) or _OTHER_LABEL_NAME.fullmatch(name)
+        is_label = LABEL_NAME.fullmatch(name) or _OTHER_LABEL_NAME.fullmatch(name)
         return "" if like_a_pixel or is_label else name
 
 
@@ -73,7 +73,7 @@ def layout_of(lines: list[str]) -> Layout:
 
     names = cells_of(header.lstrip("# "), separator) if header else []
     firsts = [cells_of(text, separator)[0] for text in lines[first:] if not is_blank(text)]
-    if is_square(sum(map(bool, cells)) - 2) and not names and _are_consecutive(firsts):
+    if is_square(sum(map(bool, cells)) - 2) and not names and are_consecutive(firsts):
         names = ["row"]
     if len(names) == len(cells) - 1:  # R writes no name above its row names
         names = ["", *names]
@@ -109,18 +109,18 @@ def _filled(line: str, separator: str | None) -> int:
 
 def _is_numbering(numbers: list[str]) -> bool:
     """A header may simply number the columns."""
-    return _are_consecutive(numbers[-15:-1])
+    return are_consecutive(numbers[-15:-1])
 
 
-def _are_consecutive(cells: list[str]) -> bool:
+def are_consecutive(cells: list[str]) -> bool:
     return all(map(str.isdecimal, cells)) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
 def _columns(cells: list[str], named: dict[int, str]) -> tuple[list[int], str]:
     filled = [n for n, cell in enumerate(cells) if cell or named.get(n)]
     span = range(filled[0], filled[-1] + 1)
-    used = [n for n in span if n not in named or not _INDEX_NAME.fullmatch(named[n])]
-    labels = [n for n in used if _LABEL_NAME.fullmatch(named.get(n, ""))]
+    used = [n for n in span if n not in named or not INDEX_NAME.fullmatch(named[n])]
+    labels = [n for n in used if LABEL_NAME.fullmatch(named.get(n, ""))]
     labels = labels or [n for n in used if _OTHER_LABEL_NAME.fullmatch(named.get(n, ""))]
     if len(labels) > 1:
         raise UserError(f"has two label columns, {named[labels[0]]!r} and {named[labels[1]]!r}")

@@ -82,6 +82,14 @@ class Run:
         return float(getattr(self.curve[epoch], f"{self.judged_on}_accuracy"))
 
     @property
+    def stops(self) -> dict[float, int | Moment]:
+        """The epochs and moments whose networks are at hand, by their distance in epochs."""
+        moments = {
+            m.epochs: m for m in (*self.early, self.latest) if m and m.network and self.checkpoints
+        }
+        return dict(sorted((moments | {epoch: epoch for epoch in self.checkpoints}).items()))
+
+    @property
     def folder(self) -> Path:
         return home("runs", self.id)
 

@@ -34,6 +34,7 @@ _KINDS = {
     "Pictures": PICTURE_SUFFIXES,
     "Networks": NETWORK_SUFFIXES,
     "Data sets": (*TABLE_SUFFIXES, *DRAWINGS_SUFFIXES, *ARRAY_SUFFIXES, "-ubyte", ".gz", ".zip"),
+    "Lessons": (".toml",),
 }
 _NETWORK_FORMATS = ["Digit Lab (*.npz)", "Nielsen's network2 (*.json)", "MATLAB or Octave (*.mat)",
                     "ONNX (*.onnx)"]  # fmt: skip
@@ -41,9 +42,11 @@ _NETWORK_FORMATS = ["Digit Lab (*.npz)", "Nielsen's network2 (*.json)", "MATLAB 
 
 class Files(QObject):
     train_wanted = Signal(object)
+    lesson_wanted = Signal(object)
 
-    def __init__(self, window: QWidget, state: State) -> None:
+    def __init__(self, window: QWidget, state: State, wants_points: Callable[[], bool]) -> None:
         super().__init__(window)
+        self._wants_points = wants_points
         self._window, self._state = window, state
         self._opening = state.workers.job(Topic.OPENING)
 
@@ -68,6 +71,14 @@ class Files(QObject):
         ask_to_save(self._window, f"Save “{choice.name}”", name, kinds, save)
 
     def open(self, path: Path, page: int = 0) -> None:
+        if path.suffix.lower() == ".toml":
+            self.lesson_wanted.emit(path.resolve())
+        elif self._wants_points() and path.suffix.lower() in TABLE_SUFFIXES:
+            self._state.playgrounds.open_points(path)
+        else:
+            self._open_by_kind(path, page)
+
+    def _open_by_kind(self, path: Path, page: int) -> None:
         def work(handle: JobHandle) -> Picture | tuple[str, Path]:
             if (kind := kind_of(path)) != "picture":
                 return kind, path

@@ -12,7 +12,7 @@ from nnapp.ui.widgets.controls import Button, action
 
 TEXT_SCALES = (1.0, 1.15, 1.3, 1.5)
 # In pixels at the usual size of text: the room for side panels, and the least that will do without.
-ROOMY, LEAST = (1000, 620), (840, 476)
+ROOMY, LEAST = (970, 620), (840, 476)
 _APPEARANCES = {"system": "Follow the s&ystem", "light": "L&ight", "dark": "&Dark"}
 
 
@@ -24,12 +24,13 @@ class Looks(QObject):
         self._window, self._state, self._was_maximised = window, state, False
         self.appearance = appearance if appearance in _APPEARANCES else "system"
         self.text_scale, self.presenting = max(text_scale, 1.0), False
+        self._taken = 0
         self._dress()
         self.panels = Button(
             "Panels",
             "Bring back the side panels, or fold them away.",
             self._fold,
-            "outline",
+            "round",
             "panels",
         )
         self.panels.setCheckable(True)
@@ -75,6 +76,11 @@ class Looks(QObject):
         self._dress()
         self._fold()
 
+    def leave_room(self, width: int) -> None:
+        """For a drawer, at the usual size of text."""
+        self._taken = width
+        self._fold()
+
     def present(self, presenting: bool) -> None:
         window = self._window
         if presenting and not self.presenting:
@@ -113,7 +119,9 @@ class Looks(QObject):
 
     def _fold(self) -> None:
         window = self._window
-        is_roomy = window.width() >= theme.px(ROOMY[0]) and window.height() >= theme.px(ROOMY[1])
+        is_roomy = window.width() - theme.px(self._taken) >= theme.px(
+            ROOMY[0]
+        ) and window.height() >= theme.px(ROOMY[1])
         self.panels.setVisible(folds := self.presenting or not is_roomy)
         self._state.fold(folds and not self.panels.isChecked())
 

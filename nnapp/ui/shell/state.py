@@ -1,7 +1,8 @@
 """The owners of state, each wired to the signals that widgets listen to."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -18,6 +19,9 @@ from nnapp.state.teaching import Review, Teaching
 from nnapp.state.training import TrainingQueue
 from nnapp.state.writes import WriteQueue
 from nnapp.storage.networks.model import Model
+
+if TYPE_CHECKING:
+    from nnapp.state.playgrounds import Playgrounds
 
 UNDO_LIMIT = 500
 CLOSING_SECONDS = 0.3  # a worker that takes longer to stop is not waited for
@@ -62,6 +66,7 @@ class State(QObject):
     pad_changed = Signal()
     pad_read = Signal()
     preview_changed = Signal()
+    playground_changed = Signal()
     folding_changed = Signal()
     draw_wanted = Signal()  # someone asks to see the Draw tab
     _posted = Signal(object)
@@ -73,7 +78,7 @@ class State(QObject):
         workers = self.workers = Workers(self._posted.emit, messages)
         writes = self.writes = WriteQueue(self._posted.emit, messages)
         self.input_history, self.run_history = History(self), History(self)
-        self.drawing_history = History(self)
+        self.drawing_history, self.point_history = History(self), History(self)
 
         network = self.network = NetworkInUse(
             model, workers, writes, self._network_changed, self.network_details_changed.emit
@@ -107,6 +112,14 @@ class State(QObject):
             self.pad_read.emit,
         )
         self.folded = False  # whether side panels have made room for the main picture
+
+    @cached_property
+    def playgrounds(self) -> "Playgrounds":
+        from nnapp.state.playgrounds import Playgrounds  # kept off the way to the first paint
+
+        return Playgrounds(
+            self.workers, self.writes, self.point_history.do, self.playground_changed.emit
+        )
 
     def fold(self, folded: bool) -> None:
         if folded != self.folded:

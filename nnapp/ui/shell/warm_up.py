@@ -18,6 +18,7 @@ _SLOW_IMPORTS = (
     "nnapp.storage.pictures",
     "nnapp.ui.tabs.inside.tab",
     "nnapp.ui.tabs.playground.tab",
+    "nnapp.ui.lessons.drawer",
 )
 
 

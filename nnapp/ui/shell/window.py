@@ -1,6 +1,6 @@
 """The main window: the one place where the parts are wired together."""
 
-from enum import IntEnum
+from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -17,22 +17,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
-from nnapp.errors import UserError
 from nnapp.experiments.naming import shortened
 from nnapp.state.networks import Choice
+from nnapp.state.remembered import Remembered
 from nnapp.state.training import DataChoice
 from nnapp.storage.files import remove_abandoned_drafts
 from nnapp.storage.networks.formats import load_model, splitter
 from nnapp.storage.resources import resource
 from nnapp.storage.user.home import drafts_at_home
-from nnapp.storage.user.preferences import Preferences, load_preferences, save_preferences
+from nnapp.storage.user.preferences import Preferences
 from nnapp.ui.shell.banner import Banner, Toast
 from nnapp.ui.shell.files import Files
 from nnapp.ui.shell.guesses import guesses_action
+from nnapp.ui.shell.lessons import Lessons
 from nnapp.ui.shell.looks import Looks
 from nnapp.ui.shell.picker import Picker
 from nnapp.ui.shell.state import State
-from nnapp.ui.shell.top_bar import Tabs
+from nnapp.ui.shell.top_bar import DRAWER_WIDTH, Tab, Tabs
 from nnapp.ui.shell.warm_up import WarmUp
 from nnapp.ui.tabs.draw.tab import DrawTab
 from nnapp.ui.widgets import dialogs
@@ -46,10 +47,6 @@ if TYPE_CHECKING:
 Key = QKeySequence.StandardKey
 
 
-class Tab(IntEnum):
-    DRAW, TRAIN, INSIDE, PLAYGROUND, MY_DRAWINGS = range(5)
-
-
 _TITLES = dict(zip(Tab, ("Draw", "Train", "Inside", "Playground", "My drawings"), strict=True))
 
 
@@ -60,18 +57,32 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.setAcceptDrops(True)
         state = self.state = State(self, load_model())
-        chosen = self._preferences = self._stored_preferences()
+        self._settings = Remembered("settings", state.writes, state.messages)
+        chosen = self._preferences = self._settings.load(Preferences.of) or Preferences()
         self.looks = Looks(self, state, chosen.appearance, chosen.text_scale)
         self.guesses = guesses_action(self, state)
         self.banner = Banner(state, self.guesses)
-        self.picker, self.files = Picker(state), Files(self, state)
-        self.draw = DrawTab(state, self.files.ask_for_picture)
+        self.picker, self.files = (
+            Picker(state),
+            Files(self, state, lambda: self.tabs.currentIndex() == Tab.PLAYGROUND),
+        )
+        self.lessons = Lessons(state, self.show_tab, self._set_drawer)
+        self.draw = DrawTab(state, self.files.ask_for_picture, self.lessons.offer)
+        if not chosen.is_first_start:
+            self.lessons.offer.hide()
         self.workers_ended = False
         self._histories = QUndoGroup(self)
-        for history in (state.input_history, state.run_history, state.drawing_history):
+        for history in (
+            state.input_history,
+            state.run_history,
+            state.drawing_history,
+            state.point_history,
+        ):
             self._histories.addStack(history)
 
-        self.tabs = Tabs(self.windowIcon(), self.looks.panels, self.picker, self.looks.leave)
+        self.tabs = Tabs(
+            self.windowIcon(), self.looks.panels, self.lessons.button, self.picker, self.looks.leave
+        )
         state.folding(self.tabs.name)
         self.tabs.addTab(self.draw, _TITLES[Tab.DRAW])
         makers = {Tab.TRAIN: self._make_train, Tab.INSIDE: self._make_inside,
@@ -89,6 +100,7 @@ class Window(QMainWindow):
         self.draw.page_wanted.connect(self.files.open)
         state.draw_wanted.connect(lambda: self.tabs.setCurrentIndex(Tab.DRAW))
         self.files.train_wanted.connect(self._train_on)
+        self.files.lesson_wanted.connect(self.lessons.open)
         room = self.screen().availableSize()
         self.resize(min(chosen.width, room.width()), min(chosen.height, room.height()))
         if chosen.maximised:
@@ -106,6 +118,10 @@ class Window(QMainWindow):
         """On the Train tab that is the selected run's, whichever network is in use."""
         in_training = self.state.runs.on_show if self.tabs.currentIndex() == Tab.TRAIN else None
         return in_training or self.state.network.choice
+
+    def show_tab(self, tab: Tab) -> QWidget:
+        self.tabs.setCurrentIndex(tab)
+        return self.pages[tab].content() if tab in self.pages else self.draw
 
     def come_forward(self) -> bool:
         if self.isVisible():
@@ -142,25 +158,25 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.warm_up.stop()
+        self.lessons.close()
         size = (
             self.normalGeometry().size()
             if self.isMaximized() or self.isFullScreen()
             else self.size()
         )
         chosen = Preferences(size.width(), size.height(), self.isMaximized(), self.looks.text_scale,
-                             self.state.network.source, self.looks.appearance)  # fmt: skip
-        if self._may_save_preferences:
-            self.state.writes.submit("preferences", partial(save_preferences, chosen))
+                             self.state.network.source, self.looks.appearance, False)  # fmt: skip
+        self._settings.save(asdict(chosen))
         self.workers_ended = self.state.close()
 
-    def _stored_preferences(self) -> Preferences:
-        self._may_save_preferences = True
-        try:
-            return load_preferences()
-        except UserError as error:
-            self._may_save_preferences = False
-            self.state.messages.damage([str(error)])
-            return Preferences()
+    def _set_drawer(self, drawer: QWidget | None) -> None:
+        self.looks.leave_room(DRAWER_WIDTH * bool(drawer))
+        self.tabs.set_drawer(drawer)
+
+    def _show_help(self, page: str) -> None:
+        from nnapp.ui.shell.help import Help
+
+        Help(self, page).show()
 
     def _load_stored(self) -> None:
         self.state.runs.load(self._reopen_network)
@@ -177,8 +193,9 @@ class Window(QMainWindow):
     def _tab_changed(self) -> None:
         state = self.state
         histories = {Tab.DRAW: state.input_history, Tab.INSIDE: state.input_history,
-                     Tab.TRAIN: state.run_history, Tab.MY_DRAWINGS: state.drawing_history}  # fmt: skip
-        self._histories.setActiveStack(histories.get(Tab(self.tabs.currentIndex())))  # type: ignore[arg-type]
+                     Tab.TRAIN: state.run_history, Tab.MY_DRAWINGS: state.drawing_history,
+                     Tab.PLAYGROUND: state.point_history}  # fmt: skip
+        self._histories.setActiveStack(histories[Tab(self.tabs.currentIndex())])
 
     # The other tabs are imported and built later, to keep them off the way to the first paint.
     def _make_train(self) -> QWidget:
@@ -239,9 +256,12 @@ class Window(QMainWindow):
             action(view, self.tabs.tabText(number), show, f"Ctrl+{number + 1}")
         view.addSeparator()
         self.looks.fill_menu(view)
+        action(help_menu, "&Lessons", self.lessons.button.toggle, "Ctrl+Shift+L")
+        action(help_menu, "&Manual", partial(self._show_help, "manual.md"), Key.HelpContents)
+        action(help_menu, "&The mathematics", partial(self._show_help, "mathematics.md"))
+        action(help_menu, "&For teachers", partial(self._show_help, "teaching.md"))
         everything = [choice for menu in menus for choice in menu.actions()]
-        action(help_menu, "&Keyboard shortcuts", partial(dialogs.show_shortcuts, self, everything),
-               Key.HelpContents)  # fmt: skip
+        action(help_menu, "&Keyboard shortcuts", partial(dialogs.show_shortcuts, self, everything))
         action(help_menu, "&About Digit Lab", partial(dialogs.show_about, self))
         self.addActions(everything)  # so that their keys work while the menu bar is hidden
 
@@ -250,5 +270,5 @@ class Window(QMainWindow):
         self.save.setText(f"&Save “{name}” as…")
 
     def _train_on(self, data: DataChoice) -> None:
-        self.tabs.setCurrentIndex(Tab.TRAIN)
+        self.show_tab(Tab.TRAIN)
         self.train.setup.use_data(data)

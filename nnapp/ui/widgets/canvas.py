@@ -15,7 +15,6 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTransform,
 )
-from PySide6.QtWidgets import QSizePolicy
 
 from nnapp.handwriting.ink import Box
 from nnapp.handwriting.sketch import PAGE, PEN_WIDTH, Sketch
@@ -40,7 +39,7 @@ class Canvas(Painted):
         """`changed` and `read` are the signals of the input that is `shown`."""
         tip = "Draw with the mouse, a pen or a finger; the right button rubs out a stroke."
         super().__init__("Drawing canvas", tip, (lines, lines))
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.expanding()
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.erasing = False
         self._input, self.hint = shown, hint

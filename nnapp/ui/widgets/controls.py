@@ -22,8 +22,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
-    QStackedWidget,
-    QTabBar,
+    QSlider,
     QVBoxLayout,
     QWidget,
 )
@@ -133,6 +132,17 @@ class Button(QPushButton):
         if pressed:
             self.clicked.connect(lambda: pressed())
 
+    def set_compact(self, is_compact: bool) -> None:
+        """Where room is short, its icon stands for its words."""
+        self.setText("" if is_compact else f" {self.accessibleName()}")
+
+    def become(self, text: str, icon: str) -> None:
+        """For a button with only an icon, which does one thing and then its opposite."""
+        if icon != self._icon:
+            self._icon = icon
+            self.setAccessibleName(text)
+            self._colour_icon()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
@@ -155,6 +165,24 @@ class Button(QPushButton):
             side = theme.px({"play": 32, "small": 14}.get(self._kind, 18))
             self.setIcon(icon(self._icon, tokens.get(self._kind, "text")))
             self.setIconSize(QSize(side, side))
+
+
+def subtitled(button: Button) -> QVBoxLayout:
+    """A round button with its name under it."""
+    words = caption(button.accessibleName())
+    layout = column(None, button, words, None, gap=2)
+    for part in (button, words):
+        layout.setAlignment(part, Qt.AlignmentFlag.AlignHCenter)
+    return layout
+
+
+def slider(name: str, tip: str, most: int, moved: Handler) -> QSlider:
+    made = described(QSlider(Qt.Orientation.Horizontal), name, tip)
+    made.setMaximum(most)
+    made.setPageStep(max(most // 10, 1))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.valueChanged.connect(lambda: moved())
+    return made
 
 
 def undo_button(history: QUndoStack, tip: str) -> Button:
@@ -205,21 +233,6 @@ class Switch(QCheckBox):
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, self.text())
 
 
-class Views(QStackedWidget):
-    """Pages, of which `bar` chooses one. The owner places the bar."""
-
-    def __init__(self, name: str, pages: Mapping[str, tuple[QWidget, str]]) -> None:
-        super().__init__()
-        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
-        self.bar.setAccessibleName(name)
-        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for title, (page, tip) in pages.items():
-            self.addWidget(page)
-            self.bar.setTabToolTip(self.bar.addTab(title), tip)
-        self.bar.currentChanged.connect(self.setCurrentIndex)
-        self.currentChanged.connect(self.bar.setCurrentIndex)
-
-
 def combo(
     name: str, tip: str, items: Iterable[str] | Mapping[Any, str], chosen: Handler | None = None
 ) -> QComboBox:
@@ -244,6 +257,14 @@ def refill(box: QComboBox, items: Mapping[Any, str]) -> None:
             box.clear()
             for value, text in items.items():
                 box.addItem(text, value)
+
+
+def show_value(box: QComboBox, value: object) -> None:
+    """Without telling anyone. A number that is not on offer joins the list."""
+    with QSignalBlocker(box):
+        if value not in map(box.itemData, range(box.count())):
+            box.addItem(f"{value:g}", value)
+        choose(box, value)
 
 
 def narrow(box: QComboBox, characters: int) -> QComboBox:

@@ -81,6 +81,10 @@ def show_shortcuts(parent: QWidget, actions: list[QAction]) -> None:
         ("0 to 9, N", "Correct the selected character, or relabel the selected drawings"),
         ("Arrows", "Move among characters, neurons and images, or move the curve's playhead"),
         ("Enter", "Correct the selected character, or add the drawing on the pad"),
+        (
+            "Arrows, Enter",
+            "In the playground: pick a weight, add a point, or choose where to start",
+        ),
         ("F2, Space, Delete", "Rename, hide or delete the selected run"),
     ]
     table = "".join(

@@ -18,6 +18,7 @@ from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListView
 
 from nnapp.ui.widgets.controls import described
+from nnapp.ui.widgets.painted import PICKING_KEYS
 from nnapp.ui.widgets.view import guarded
 
 FRAME_SECONDS = 0.012  # spent on making images in any one frame
@@ -112,8 +113,7 @@ class Gallery(QListView):
         self._items.seconds_left = inf
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        picks = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-        if event.key() in picks and self.currentIndex().isValid():
+        if event.key() in PICKING_KEYS and self.currentIndex().isValid():
             self.chosen.emit(self.currentIndex().row())
         else:
             super().keyPressEvent(event)

@@ -2,7 +2,18 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetrics,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnapp.network.activations import activate
@@ -14,6 +25,7 @@ from nnapp.ui.widgets.view import guarded
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1),
 }  # fmt: skip
@@ -78,6 +90,9 @@ class Painted(QWidget):
                 rounded(
                     painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), None, QPen(theme.ink(), 2)
                 )
+
+    def expanding(self) -> None:
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def square(self) -> QRectF:
         side = min(self.width(), self.height())
@@ -159,3 +174,66 @@ class Curve(Painted):
         painter.setBrush(theme.ink())
         for x, a in zip(self._sums, activate(self._functions[0], self._sums), strict=True):
             painter.drawEllipse(at(x, a), 4, 4)
+
+
+class Dashes(Painted):
+    """How far through a few steps one is."""
+
+    def __init__(self) -> None:
+        super().__init__("Progress", "How far you have come.", (3, 0.4))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._done, self._count = 0, 1
+
+    def show_progress(self, done: int, count: int) -> None:
+        self._done, self._count = done, count
+        self.setAccessibleDescription(f"{done} of {count}")
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        gap = min(5, self.width() / self._count / 3)
+        pitch = (self.width() + gap) / self._count
+        for number in range(self._count):
+            fill = theme.accent() if number < self._done else theme.faint()
+            rounded(painter, QRectF(number * pitch, 1, pitch - gap, 6), fill, radius=3)
+
+
+def paint_image(painter: QPainter, area: QRectF, image: QImage, radius: float = 8) -> None:
+    """Smoothly, and with round corners."""
+    # The edge pixels' middles lie on the edges, or the far side would bleed into the near one.
+    across, down = (
+        area.width() / (image.width() - 1 or 1),
+        area.height() / (image.height() - 1 or 1),
+    )
+    brush = QBrush(image)
+    brush.setTransform(
+        QTransform(across, 0, 0, down, area.left() - across / 2, area.top() - down / 2)
+    )
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def paint_wire(
+    painter: QPainter, start: QPointF, end: QPointF, strength: float, curved: bool = True
+) -> None:
+    """`strength` is from -1 to 1."""
+    colour, width = theme.signed(strength), 4.5 * abs(strength)
+    colour.setAlphaF(0.3 + 0.7 * min(2 * abs(strength), 1))
+    painter.setPen(QPen(colour, width if width > 1.2 else 0))  # the thinnest paint far faster
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if curved:
+        painter.drawPath(wire(start, end))
+    else:
+        painter.drawLine(start, end)
+
+
+def wire(start: QPointF, end: QPointF) -> QPainterPath:
+    path, middle = QPainterPath(start), (start.x() + end.x()) / 2
+    path.cubicTo(QPointF(middle, start.y()), QPointF(middle, end.y()), end)
+    return path
+
+
+def centred(centre: QPointF, width: float, height: float | None = None) -> QRectF:
+    height = width if height is None else height
+    return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)

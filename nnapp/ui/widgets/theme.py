@@ -25,13 +25,25 @@ COLOURS = {
     "wrong_tint": ("#FDE9EF", "#42202C"),
     "positive": ("#1D68C8", "#74AEFF"),
     "negative": ("#EE8422", "#FFA555"),  # never text
+    # Groups on the map, which are always labelled too.
+    "group_0": ("#7443B8", "#C9A7F5"),
+    "group_1": ("#6E6500", "#DDD68E"),
+    "group_2": ("#B0307E", "#F0A6D0"),
+    "group_3": ("#46544E", "#B9C4BF"),
 }
 # Size in pixels, and weight.
 TYPE = {
-    "caption": (14, 400), "body": (15, 400), "control": (15, 500), "strong": (15, 600),
-    "navigation": (16, 500), "title": (17, 600), "question": (22, 700), "score": (32, 700),
+    "caption": (14, 400),
+    "body": (15, 400),
+    "control": (15, 500),
+    "strong": (15, 600),
+    "lesson": (16, 400),
+    "navigation": (16, 500),
+    "title": (17, 600),
+    "question": (22, 700),
+    "score": (32, 700),
     "accuracy": (56, 700),
-}  # fmt: skip
+}
 FAMILY = "Inter"  # if it is installed, and otherwise the system's own
 DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 
@@ -76,13 +88,11 @@ def mix(start: QColor, end: QColor, share: float) -> QColor:
     return QColor(red, green, blue)
 
 
-def ink_image(levels: Floats) -> QImage:
+def ink_image(levels: Floats, token: str = "text") -> QImage:
     """0 is clear and 1 is ink."""
-    pixels = np.empty((*levels.shape, 4), np.uint8)
-    pixels[..., :3], pixels[..., 3] = (
-        (ink().red(), ink().green(), ink().blue()),
-        levels.clip(0, 1) * 255,
-    )
+    pixels, own = np.empty((*levels.shape, 4), np.uint8), colour(token)
+    pixels[..., :3] = own.red(), own.green(), own.blue()
+    pixels[..., 3] = levels.clip(0, 1) * 255 + 0.5
     return _image(pixels)
 
 

@@ -27,7 +27,7 @@ class View(QWidget):
     def __init__(self, pause_ms: int = 0) -> None:
         """`pause_ms` is the least time from one refresh to the next."""
         super().__init__()
-        self._stale, self._pause_ms, self._refreshed = True, pause_ms, 0.0
+        self.is_stale, self._pause_ms, self._refreshed = True, pause_ms, 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.catch_up)
 
@@ -35,7 +35,7 @@ class View(QWidget):
         raise NotImplementedError
 
     def invalidate(self) -> None:
-        self._stale = True
+        self.is_stale = True
         if self.isVisible() and not self._timer.isActive():
             waited_ms = (perf_counter() - self._refreshed) * 1000
             self._timer.start(int(max(self._pause_ms - waited_ms, 0)))
@@ -47,8 +47,8 @@ class View(QWidget):
         self.invalidate()
 
     def catch_up(self) -> None:
-        if self._stale and self.isVisible():
-            self._stale, self._refreshed = False, perf_counter()
+        if self.is_stale and self.isVisible():
+            self.is_stale, self._refreshed = False, perf_counter()
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:

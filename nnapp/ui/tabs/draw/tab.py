@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from nnapp.network.network import DIGITS
@@ -14,6 +14,7 @@ from nnapp.ui.tabs.draw.answer import Answer
 from nnapp.ui.tabs.draw.chips import ChipCanvas
 from nnapp.ui.tabs.draw.question import Question
 from nnapp.ui.tabs.draw.seeing import HowItSees
+from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Button, Handler, described, redo_button, undo_button
 from nnapp.ui.widgets.layout import STRETCH, WIDE_GAP, Card, column, page, row, shared
 
@@ -21,7 +22,7 @@ from nnapp.ui.widgets.layout import STRETCH, WIDE_GAP, Card, column, page, row, 
 class DrawTab(QWidget):
     page_wanted = Signal(object, int)  # a picture's file, and which of its pages
 
-    def __init__(self, state: State, open_picture: Handler) -> None:
+    def __init__(self, state: State, open_picture: Handler, offer: QWidget) -> None:
         super().__init__()
         self._state, self.canvas = state, ChipCanvas(state)
         self._digits_hint = self.canvas.hint
@@ -42,7 +43,7 @@ class DrawTab(QWidget):
         clear.clicked.connect(lambda: eraser.setChecked(False))
         self.page = described(QSpinBox(prefix="Page "), "Page", "Which page of the file is read.")
         self.page.valueChanged.connect(self._turn_page)
-        picture = Button(
+        self._picture = Button(
             "Open picture",
             "Read a photo, a scan or a screenshot.",
             open_picture,
@@ -63,14 +64,14 @@ class DrawTab(QWidget):
             eraser,
             STRETCH,
             self.page,
-            picture,
+            self._picture,
             self._sample,
             gap=6,
         )
         self.answer, self.seeing = Answer(state), HowItSees(state)
         drawing = Card(column(tools, self.canvas, grow=self.canvas, gap=4), (WIDE_GAP, WIDE_GAP))
         top = shared(row(drawing, self.answer, gap=WIDE_GAP), 5, 2)
-        self.setLayout(shared(page(column(top, state.folding(self.seeing))), 7, 2))
+        self.setLayout(shared(page(column(offer, top, state.folding(self.seeing))), 0, 7, 2))
         self.question = Question(self, self.canvas, state)
         for key in (*DIGITS, "N"):
             shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
@@ -78,6 +79,10 @@ class DrawTab(QWidget):
         for signal in (state.input_changed, state.network_changed):
             signal.connect(self._enable)
         self._enable()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for button in (self._picture, self._sample):
+            button.set_compact(self.width() < theme.px(880))
 
     def _enable(self) -> None:
         content, network = self._state.input.content, self._state.network.model.network

@@ -6,9 +6,8 @@ from itertools import pairwise
 from math import ceil, sqrt
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from nnapp.explain.inspecting import Link
 from nnapp.explain.tracing import INPUT, Neuron
@@ -18,6 +17,11 @@ from nnapp.network.shapes import Shape
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
 
+JOURNEY_MS, JOURNEYS = (
+    1100,
+    3.5,
+)  # the arrows come to rest half-way, where a still picture shows them
+MOST_ARROWS = 24
 MOST_CIRCLES = 32  # a larger layer is drawn as a block of tiles
 
 
@@ -32,6 +36,9 @@ class Scene:
     source: int | None = None  # with `selected`, picks out one weight
     lit: set[int] | None = None  # the layers in the spotlight, if not all
     off: frozenset[Neuron] = frozenset()
+    flow: int = (
+        0  # 1 if values are travelling forward along the links, and -1 if errors are going back
+    )
 
 
 @dataclass(frozen=True)
@@ -78,14 +85,24 @@ class Diagram(Painted):
 
     def __init__(self) -> None:
         tip = "Click a neuron, or use the arrow keys, with Shift to change layer."
-        super().__init__("Network diagram", tip, (14, 12))
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        super().__init__("Network diagram", tip, (12, 7))
+        self.expanding()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.scene: Scene | None = None
+        self.travel = QVariantAnimation(self, startValue=0.0, endValue=JOURNEYS)
+        self.travel.setDuration(int(JOURNEY_MS * JOURNEYS))
+        self.travel.valueChanged.connect(lambda: self.update())
 
     def show_scene(self, scene: Scene | None) -> None:
-        self.scene = scene
+        before, self.scene = self.scene, scene
+        if not (scene and before and (scene.flow, scene.lit) == (before.flow, before.lit)):
+            self.travel.stop()
+            if scene and scene.flow:
+                self.travel.start()
         self.update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.travel.stop()
 
     def grids(self) -> dict[int, _Grid]:
         """Where each layer goes. Blocks get the width that they need, and the gaps share the rest."""
@@ -165,6 +182,7 @@ class Diagram(Painted):
                 self._draw_block(painter, grid, scene, layer)
         painter.setOpacity(1)
         self._draw_links(painter, scene, grids)
+        self._draw_arrows(painter, scene, grids)
         for layer, grid in grids.items():
             if grid.count <= MOST_CIRCLES and layer != INPUT:
                 self._draw_circles(
@@ -236,6 +254,24 @@ class Diagram(Painted):
             painter.setPen(QPen(colour, 2.6 * strength if strength > 0.6 else 0))
             painter.drawLine(grids[link.layer - 1].centre(link.source),
                              grids[link.layer].centre(link.target))  # fmt: skip
+
+    def _draw_arrows(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
+        is_moving = self.travel.state() == QVariantAnimation.State.Running
+        along = self.travel.currentValue() % 1 if is_moving else 0.5
+        painter.setPen(QPen(theme.paper(), 0))
+        for link in sorted(scene.links * abs(scene.flow), key=lambda link: abs(link.strength))[
+            -MOST_ARROWS:
+        ]:
+            ends = [
+                grids[link.layer - 1].centre(link.source),
+                grids[link.layer].centre(link.target),
+            ]
+            way = QLineF(*ends[:: scene.flow])
+            tip, unit = way.pointAt(along), way.unitVector()
+            back = QPointF(unit.dx(), unit.dy()) * theme.px(9 + 11 * abs(link.strength))
+            aside = QPointF(-back.y(), back.x()) * 0.4
+            painter.setBrush(theme.signed(link.strength))
+            painter.drawPolygon([tip, tip - back + aside, tip - back - aside])
 
     def _draw_circles(
         self, painter: QPainter, grid: _Grid, values: Floats, layer: int, names: tuple[str, ...]

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen
 from PySide6.QtSvg import QSvgGenerator
 
 from nnapp.storage.files import FileError
-from nnapp.ui.tabs.train.plot import Plot
 from nnapp.ui.widgets import theme
+from nnapp.ui.widgets.plot import Plot
 
 MARGIN = 16
 _SAMPLE = "Hidden 100 30, epochs 30"  # for the width of a typical letter

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from nnapp.experiments.lessons import parse_values, sweep
+from nnapp.experiments.sweeps import parse_values, sweep
 from nnapp.training.settings import SPECS, SettingError, Settings, format_setting, parse_setting
 from nnapp.ui.tabs.train.layer_chips import LayerChips
 from nnapp.ui.widgets import theme

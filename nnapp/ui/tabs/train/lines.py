@@ -8,11 +8,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nnapp.experiments.naming import stop_name
 from nnapp.network.arrays import Floats
 from nnapp.storage.user.runs import Moment, Run
 from nnapp.ui.shell.state import State
-from nnapp.ui.tabs.train.plot import Axis, Playhead, Series, Stroke, joined, snug
 from nnapp.ui.widgets import theme
+from nnapp.ui.widgets.plot import Axis, Playhead, Series, Stroke, joined, snug
 
 REDRAW_MS = 330
 NAMED_RUNS = 8  # any before these are drawn as a crowd
@@ -131,10 +132,7 @@ class Lines:
             if not self._options.by_time.isChecked()
             else float(np.interp(epochs, range(len(run.curve)), self.x(run)))
         )
-        text = (
-            f"{at.seen:,} seen" if isinstance(at, Moment) else f"Epoch {at}" if at else "Untrained"
-        )
-        return Playhead(x, float(np.interp(x, line.x, line.y)) if line else None, text)
+        return Playhead(x, float(np.interp(x, line.x, line.y)) if line else None, stop_name(at))
 
     def rewind_to(self, x: float) -> None:
         if (run := self._runs.selected) and run.curve:

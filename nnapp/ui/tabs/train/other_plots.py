@@ -11,9 +11,9 @@ from nnapp.storage.user.runs import Run
 from nnapp.training.settings import SPECS, format_setting
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.lines import REDRAW_MS, Lines, Options
-from nnapp.ui.tabs.train.plot import Axis, Plot, Series, Stroke, snug
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.layout import row
+from nnapp.ui.widgets.plot import Axis, Plot, Series, Stroke, snug
 from nnapp.ui.widgets.view import View
 from nnapp.wording import counted
 

@@ -1,5 +1,6 @@
 """Setting a run up: its preset, its data, its layers and its settings."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,12 +11,11 @@ from PySide6.QtWidgets import QLayout, QMenu, QScrollArea, QSizePolicy
 from nnapp.experiments import naming
 from nnapp.experiments.continuing import FIXED, own_settings, safe_rate
 from nnapp.experiments.data import training_data
-from nnapp.experiments.lessons import LESSONS, Lesson
 from nnapp.state.jobs import JobHandle
 from nnapp.state.training import DataChoice
 from nnapp.storage.user.runs import Run
 from nnapp.training.presets import PRESETS
-from nnapp.training.settings import SPECS
+from nnapp.training.settings import SPECS, Settings
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.form import MAIN, SettingsForm
 from nnapp.ui.tabs.train.layer_chips import arrow
@@ -38,7 +38,7 @@ _OPEN = "open"
 
 
 class Setup(Card):
-    explained = Signal(str)  # what the preset or lesson shows
+    explained = Signal(str)  # what the preset shows
     held = Signal(bool)  # while a learning rate is being found
 
     def __init__(self, state: State, open_data: Handler) -> None:
@@ -47,13 +47,8 @@ class Setup(Card):
         self._state, self._open_data = state, open_data
         self._start_source = ""  # of the network whose settings are in the form
         self.finding_rate = state.workers.job(changed=self._rate_sought)
-        recipes = {name: name.capitalize() for name in PRESETS} | {
-            name: f"Lesson: {name}" for name in LESSONS
-        }
-        tip = "A ready-made recipe, or a lesson that trains a few runs to show one effect."
-        self.recipe = narrow(combo("Preset", tip, recipes, self.fill), 7)
-        self.recipe.insertSeparator(len(PRESETS))
-        self.recipe.setMaxVisibleItems(20)
+        recipes = {name: name.capitalize() for name in PRESETS}
+        self.recipe = narrow(combo("Preset", "A ready-made recipe.", recipes, self.fill), 7)
         self.recipe.activated.connect(self.fill)
         self.data = narrow(
             combo("Data", "The examples to learn from.", {DataChoice(): "MNIST", _OPEN: "Open…"}), 5
@@ -86,7 +81,7 @@ class Setup(Card):
         for name in MAIN:
             self._first_row.addLayout(captioned(SPECS[name].label, form.fields[name]))
         self._first_row.addWidget(self.more, alignment=Qt.AlignmentFlag.AlignBottom)
-        self._first_row.setStretch(0, 1000)  # spare room goes first to the name of a lesson
+        self._first_row.setStretch(0, 1000)  # spare room goes first to the name of the preset
         self._rows.addLayout(self._first_row)
         self._rows.addWidget(self._network)
         self._rows.addLayout(form.main_errors)
@@ -95,10 +90,6 @@ class Setup(Card):
         form.changed.connect(self._form_changed)
         form.more_wanted.connect(lambda: self.more.setChecked(True))
         state.network_changed.connect(self._network_changed)
-
-    @property
-    def lesson(self) -> Lesson | None:
-        return LESSONS.get(self.recipe.currentData())
 
     @property
     def data_choice(self) -> DataChoice:
@@ -114,21 +105,36 @@ class Setup(Card):
 
     def fill(self) -> None:
         self._stop_seeking()
-        lesson, preset = self.lesson, PRESETS.get(self.recipe.currentData())
-        self.from_current.setEnabled(
-            not lesson
-        )  # a lesson shows what it claims only on new networks
-        if lesson:
-            self.from_current.setChecked(False)
-            self.form.fill(lesson.settings, lesson.varies, lesson.values)
-        elif preset:
-            self.form.fill(preset.settings)
+        self.form.fill(PRESETS[self.recipe.currentData()].settings)
         self._describe()
 
-    def reuse(self, run: Run) -> None:
+    def fill_with(
+        self, settings: Settings, varies: str = "", values: tuple[object, ...] = ()
+    ) -> None:
+        """For new networks, on MNIST."""
         self.from_current.setChecked(False)
-        choose(self.recipe, naming.nearest_preset(run.settings))
-        self.form.fill(run.settings)
+        choose(self.recipe, naming.nearest_preset(settings))
+        self.form.fill(settings, varies, values)
+        self.use_data(DataChoice())
+
+    def set_aside(self) -> Callable[[], None]:
+        """A function that brings back all that is chosen or typed now."""
+        form, data, recipe = self.form, self.data_choice, self.recipe.currentData()
+        typed: dict[str, object] = {name: field.text() for name, field in form.fields.items()}
+        varies, values, carries_on = form.varies, form.values.text(), self.from_current.isChecked()
+
+        def bring_back() -> None:
+            choose(self.recipe, recipe)
+            self.use_data(data)
+            self.from_current.setChecked(carries_on)
+            choose(form.varied, varies)
+            form.values.setText(values)
+            form.show_values(typed)
+
+        return bring_back
+
+    def reuse(self, run: Run) -> None:
+        self.fill_with(run.settings)
         self.use_data(DataChoice(run.data, run.as_stored))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -188,14 +194,9 @@ class Setup(Card):
             chips.add_removals_to(menu)
 
     def _describe(self) -> None:
-        recipe = self.lesson or PRESETS.get(self.recipe.currentData())
-        about = (
-            f"Carries on from “{self._state.network.model.name}”."
-            if self.from_current.isChecked()
-            else recipe.about
-            if recipe
-            else ""
-        )
+        about = PRESETS[self.recipe.currentData()].about
+        if self.from_current.isChecked():
+            about = f"Carries on from “{self._state.network.model.name}”."
         self.recipe.setToolTip(plain_tip(about))
         self.explained.emit("Finding a learning rate…" if self.finding_rate.busy else about)
 

@@ -23,7 +23,7 @@ from nnapp.ui.tabs.train.setup import Setup
 from nnapp.ui.tabs.train.transport import Transport
 from nnapp.ui.tabs.train.watching import Watching
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import Button, Handler, Views, action, heading
+from nnapp.ui.widgets.controls import Button, Handler, action, heading
 from nnapp.ui.widgets.dialogs import ask_to_save
 from nnapp.ui.widgets.layout import (
     GAP,
@@ -37,6 +37,7 @@ from nnapp.ui.widgets.layout import (
     row,
     shared,
 )
+from nnapp.ui.widgets.segments import Views
 from nnapp.ui.widgets.view import View
 
 
@@ -103,27 +104,24 @@ class TrainTab(View):
         self.setup.fill()
 
     def start(self, paused: bool = False) -> None:
-        plan, state, lesson = self.form.plan(), self._state, self.setup.lesson
+        plan, state = self.form.plan(), self._state
         if not plan:
             state.fold(False)  # so that the reason can be seen
         if not plan or state.training.active or self.setup.finding_rate.busy:
             return
-        overfitting = bool(lesson and lesson.view == "overfitting")
         if len(plan) > 1:  # settings are chosen on validation, so that the test stays a test
-            self.options.show_sets(["validation", *["train"] * overfitting])
+            self.show_sets(["validation"])
         elif self._sets_were_chosen_here:
             self.options.show_sets(["test"])
-        self._sets_were_chosen_here = len(plan) > 1
-        if lesson:
-            state.runs.show_only([])  # a lesson's runs are clearest by themselves
-            self.views.setCurrentWidget(
-                {"gradients": self.gradients, "overfitting": self.costs}.get(
-                    lesson.view, self.curves
-                )
-            )
+            self._sets_were_chosen_here = False
         start = state.network.choice if self.setup.from_current.isChecked() else None
         self.setup.more.setChecked(False)
         state.training.start(plan, self.setup.data_choice, self.form.varies, start, paused)
+
+    def show_sets(self, names: list[str]) -> None:
+        """Until the next single run."""
+        self.options.show_sets(names)
+        self._sets_were_chosen_here = True
 
     def refresh(self) -> None:
         run, wants_more = self._state.runs.selected, self.setup.more.isChecked()
@@ -131,6 +129,7 @@ class TrainTab(View):
         if self.views.currentWidget() is self.sweep and not is_sweep:
             self.views.setCurrentWidget(self.curves)
         self.views.bar.setTabVisible(self.views.indexOf(self.sweep), is_sweep)
+        self.views.bar.updateGeometry()  # which Qt does not do by itself
         shows_results = self.views.currentWidget() is self.results  # which needs the room
         self._side.setVisible(not self._state.folded and (wants_more or not shows_results))
         self.outcome.setVisible(not shows_results)

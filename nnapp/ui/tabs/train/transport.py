@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSlider
+from PySide6.QtWidgets import QSizePolicy
 
 from nnapp.experiments.watching import SAMPLE, Speed
 from nnapp.storage.user.runs import Moment
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import Button, Label, Line, caption, described
+from nnapp.ui.widgets.controls import Button, Label, Line, slider, subtitled
 from nnapp.ui.widgets.layout import GAP, STRETCH, WIDE_GAP, column, row
-from nnapp.ui.widgets.painted import CENTRE, RIGHT, width_of
+from nnapp.ui.widgets.painted import RIGHT, width_of
 from nnapp.ui.widgets.view import View
 
 _SPEEDS = dict(
@@ -62,13 +61,9 @@ class Transport(View):
             "stop",
         )
         tip = "How fast to train. It changes only the waiting, and never the numbers."
-        self.speed = described(QSlider(Qt.Orientation.Horizontal), "Speed", tip)
-        self.speed.setMaximum(max(Speed))
-        self.speed.setPageStep(1)
-        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.setValue(training.pace.speed)
-        self.speed.valueChanged.connect(self._speed_chosen)
         self._speed_name = Line(_SPEEDS[training.pace.speed])
+        self.speed = slider("Speed", tip, max(Speed), self._speed_chosen)
+        self.speed.setValue(training.pace.speed)
         self.accuracy, self.measured_on = (
             Line(role="accuracy", tone="accent"),
             Label(role="caption", tone="muted"),
@@ -78,9 +73,7 @@ class Transport(View):
             label.setAlignment(RIGHT)
         layout = row(self.start, self.pause, gap=WIDE_GAP)
         for button in (self.step, self.stop):
-            words = caption(button.accessibleName())
-            words.setAlignment(CENTRE)
-            layout.addLayout(column(STRETCH, button, words, STRETCH, gap=2))
+            layout.addLayout(subtitled(button))
         layout.addSpacing(GAP)
         layout.addLayout(column(STRETCH, self.speed, self._speed_name, STRETCH, gap=GAP))
         layout.addWidget(self.measured_on, 1)
@@ -112,9 +105,10 @@ class Transport(View):
             run.judged_on + (f" accuracy,\nsample of {SAMPLE:,}" if is_sample else "\naccuracy")
         )
 
-    def _speed_chosen(self, speed: int) -> None:
-        self._training.set_speed(Speed(speed))
-        self._speed_name.setText(_SPEEDS[Speed(speed)])
+    def _speed_chosen(self) -> None:
+        speed = Speed(self.speed.value())
+        self._training.set_speed(speed)
+        self._speed_name.setText(_SPEEDS[speed])
 
     def _enable(self) -> None:
         training = self._training

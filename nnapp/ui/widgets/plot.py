@@ -119,7 +119,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self._is_new("look", (theme.look.dark, theme.look.scale)):
             self._dress()
         labels = [width_of(line.label, "strong") for line in series.values() if line.label]
-        room = min(max(labels, default=0), theme.px(LONGEST_LABEL), self.width() // 4) + theme.px(
+        room = min(max(labels, default=0), theme.px(LONGEST_LABEL), self.width() // 3) + theme.px(
             20
         )
         if self._is_new("margins", (room, theme.look.scale)):

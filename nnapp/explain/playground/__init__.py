@@ -1,0 +1,1 @@
+"""Networks so small that all they do can be drawn: on a plane, or on one hillside."""

@@ -1,0 +1,1 @@
+"""The drawer of lessons, and how it works the tabs."""

@@ -1,0 +1,23 @@
+"""An image, with what it is above it and what is made of it below."""
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from nnapp.ui.widgets.controls import Line
+from nnapp.ui.widgets.layout import column
+from nnapp.ui.widgets.painted import CENTRE, ImageView
+
+
+class Exhibit(QWidget):
+    def __init__(self, title: str, tip: str) -> None:
+        super().__init__()
+        self.title, self.view = Line(title, "strong", ""), ImageView(title, tip, 4).fill_width()
+        self.verdicts = Line(role="navigation", tone=""), Line(role="navigation")
+        for label in (self.title, *self.verdicts):
+            label.setAlignment(CENTRE)
+        self.setLayout(column(None, self.title, self.view, *self.verdicts, None, gap=4))
+
+    def show_image(self, image: QImage | None, verdict: str = "", second: str = "") -> None:
+        self.view.set_image(image)
+        for label, text in zip(self.verdicts, (verdict, second), strict=True):
+            label.setText(text or " ")
