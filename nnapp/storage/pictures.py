@@ -104,7 +104,7 @@ def _identified(path: Path) -> Image.Image:
     try:
         return Image.open(path, formats=_DECODERS)
     except UnidentifiedImageError:
-        from pi_heif import register_heif_opener  # slow to import, so left until it is needed
+        from pillow_heif import register_heif_opener  # slow to import, so left until it is needed
 
         register_heif_opener()
         return Image.open(path, formats=["HEIF"])
