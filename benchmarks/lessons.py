@@ -46,9 +46,10 @@ def spiral(window):
         playgrounds.do(
             playgrounds.plane.change,
             problem="spiral",
-            hidden=(8,) * 4,
+            hidden=(8, 8, 8),
+            features=("x", "y", "sin x", "sin y"),
             batch_size=30,
-            learning_rate=0.03,
+            learning_rate=0.1,
             seed=seed,
         )
         frames.clear()

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
+from unicodedata import normalize
 
 import numpy as np
 
@@ -79,7 +80,7 @@ def are_classes(names: object) -> bool:
 
 def _tidied(label: str) -> str:
     """A spreadsheet may write 7 as 7.0, or as 7.00e+00."""
-    name = " ".join(label.split())
+    name = normalize("NFC", " ".join(label.split()))
     if re.fullmatch(r"[-+]?[0-9]{1,9}([.,][0-9]*)?(e[-+]?[0-9]{1,2})?", name, re.IGNORECASE):
         number = float(name.replace(",", "."))
         return str(int(number)) if number.is_integer() else name

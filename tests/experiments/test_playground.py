@@ -60,7 +60,15 @@ def test_a_perceptrons_step_is_the_perceptron_rule():
 
 def test_the_documented_setting_solves_the_spiral():
     planes = [
-        played(15_000, problem="spiral", hidden=(8,) * 4, batch_size=30, learning_rate=0.03, seed=s)
+        played(
+            6000,
+            problem="spiral",
+            hidden=(8, 8, 8),
+            features=("x", "y", "sin x", "sin y"),
+            batch_size=30,
+            learning_rate=0.1,
+            seed=s,
+        )
         for s in range(20)
     ]
     assert sum(p.training.right == 180 and p.test.right >= 57 for p in planes) >= 18
@@ -113,6 +121,7 @@ def test_a_step_of_descent_follows_the_surfaces_slope(cost):
     "\ufeffMy points\n\nX;Y;Label\r\n0,5;1;0\r\n;;\r\n2;-3,5;1\r\n4;1,5;1\r\n",
     "class\ty\tx\ncat\t1\t0.5\nDog\t-3.5\t2\ndog\t1.5\t4\n",
     ",x1,x2,y\n0,0.5,1,-1\n1,2,-3.5,1\n2,4,1.5,1.0\n",
+    ",0,1,2\n0,0.5,1,0\n1,2,-3.5,1\n2,4,1.5,1\n",
     '# noted\n0.5  1 orange\n2 -3.5 blue\n4 1.5 blue',
     '"0,5","1","no",\n"2","-3,5","yes",\n"4","1,5","yes",\n',
 ])  # fmt: skip
@@ -126,6 +135,7 @@ def test_points_as_people_save_them(tmp_path, text):
     ("1,2\n3,4", "each row needs x, y and a label"),
     ("1,2,a\n3,4,b\n5,6,c", "two kinds of label, and has a, b, c"),
     ("1,2,0\n3,oops,1\n5,6,1", "line 2 has 'oops' in column 2"),
+    ("x,y,label\nNaN,2,0\n3,4,1\n5,6,0", "line 2 has 'NaN' in column 1"),
     ("1,2,0\n3,4\n5,6,1", "line 2"),
     ("1,2,a\n3,4,\n5,6,a", "line 2"),
     ("1,2,7,0\n3,4,5,1", "has 4 columns"),

@@ -21,7 +21,7 @@ from nnapp.storage.files import reading
 from nnapp.training.classes import class_key, some_of
 
 _Row = tuple[int, list[str]]  # a line's number, and its cells
-_KIND_NAME = re.compile(r"colou?r|kind|type|group|species|output|z")
+_KIND_NAME = re.compile(r"colou?r|kind|type|group|species|output")
 
 
 def read_points(path: Path) -> tuple[Floats, Floats, tuple[str, str]]:
@@ -65,8 +65,11 @@ def _table(lines: list[tuple[int, str]]) -> tuple[list[str], list[_Row]]:
         raise UserError("has no points: each row needs x, y and a label")
     width = Counter(len(split[n][1]) for n in points).most_common(1)[0][0]
     first = next(n for n in points if len(split[n][1]) == width)
-    while first and any(map(is_number, split[first - 1][1][:1])) and len(split[first - 1][1]) > 1:
-        first -= 1  # a faulty first row is no title
+    while first and _is_faulty_point(split[first - 1][1]):
+        first -= 1  # it is no title, and must not be passed over
+    last_cells = [cells[-1] for _, cells in split[first:]]
+    if [*filter(None, split[first][1])] == ["0", "1", "2"] and last_cells.count("2") == 1:
+        first += 1  # a header that only numbers the columns
     above = split[first - 1][1] if first else []
     rows = [row for row in split[first:] if row[1] != above]
     for number, cells in rows:
@@ -86,6 +89,10 @@ def _is_point(cells: list[str]) -> bool:
     return sum(map(bool, cells)) >= 3 and sum(map(is_number, cells)) >= 2
 
 
+def _is_faulty_point(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) > 1 and any(map(is_number, cells))
+
+
 def _columns(names: list[str], rows: list[_Row]) -> tuple[int, int, int]:
     columns = {n: [cells[n] for _, cells in rows] for n in range(len(names))}
     used = [n for n, cells in columns.items() if any(cells)]
@@ -93,9 +100,11 @@ def _columns(names: list[str], rows: list[_Row]) -> tuple[int, int, int]:
         INDEX_NAME.fullmatch(names[used[0]] or "?") or are_consecutive(columns[used[0]])
     ):
         del used[0]
+    if len(used) > 3 and {"x", "y"} <= {*names}:
+        used = [n for n in used if names[n] in ("x", "y") or _names_a_label(names[n])]
     if len(used) != 3:
-        raise UserError(f"has {len(used)} columns, and needs three: x, y and a label")
-    named = [n for n in used if LABEL_NAME.fullmatch(names[n]) or _KIND_NAME.fullmatch(names[n])]
+        raise UserError(f"has {len(names)} columns: keep three, or name them x, y and label")
+    named = [n for n in used if _names_a_label(names[n])]
     if len(named) > 1 or "x" in names:  # beside an x, y is a place
         named = [n for n in named if names[n] != "y"]
     worded = [n for n in used if sum(map(is_number, columns[n])) < len(rows) / 2]
@@ -103,6 +112,10 @@ def _columns(names: list[str], rows: list[_Row]) -> tuple[int, int, int]:
     label = (named or worded or two_valued or used)[-1]
     x, y = sorted((n for n in used if n != label), key=lambda n: names[n] == "y")
     return x, y, label
+
+
+def _names_a_label(name: str) -> bool:
+    return bool(LABEL_NAME.fullmatch(name) or _KIND_NAME.fullmatch(name))
 
 
 def _number(row: _Row, column: int) -> float:

@@ -61,7 +61,7 @@ _PROBLEMS = {
     "ring": ("Ring", "One group surrounds the other."),
     "spiral": (
         "Spiral",
-        "The hardest: try four layers of eight, a rate of 0.03 and a batch of 30.",
+        "The hardest: try three layers of eight, a batch of 30, and the sines as inputs.",
     ),
     OWN: ("My points", "Place points of your own, or open a CSV file."),
 }
