@@ -53,7 +53,7 @@ def nnapp(tmp_path):
     def run(*words, env=None):
         return subprocess.run(
             [sys.executable, ROOT / "app.py", *map(str, words)],
-            capture_output=True, text=True, cwd=tmp_path, timeout=120, env=env, check=False,
+            capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=120, env=env, check=False,
         )  # fmt: skip
 
     return run

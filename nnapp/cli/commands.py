@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 def predict(arguments: Namespace) -> int:
     """What cannot be read is reported, and the rest is still read."""
     model, status = _opened(arguments.model, arguments), 0
-    for path in arguments.files:
+    for path in chain(*arguments.files):
         for item in evaluating.predict(model, path, arguments.as_stored, tell):
             if isinstance(item, UserError):
                 tell(f"nnapp: {item}")

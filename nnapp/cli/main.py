@@ -1,39 +1,47 @@
 """The command line's arguments. Nothing heavy is imported until they have been understood."""
 
 import argparse
-import io
 import os
+import re
 import sys
 from collections.abc import Collection, Sequence
 from functools import partial
+from glob import glob
 from pathlib import Path
 from typing import Any, NoReturn
 
 from nnapp import __version__
 from nnapp.cli.signals import StoppedError, handle_stop_signals, stop
-from nnapp.cli.streams import ReaderGoneError, tell
+from nnapp.cli.streams import ReaderGoneError, prepare_streams, tell
 from nnapp.errors import UserError
 from nnapp.storage.networks.foreign.choices import QUESTIONS
 from nnapp.training.presets import PRESETS
 from nnapp.training.settings import SPECS, SettingError, flag, parse_setting
 
+_COMMANDS = ("predict", "train", "evaluate", "convert")
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"argument COMMAND: invalid choice: (.*) \(choose", message):
+            message = f"{unknown[1]} is not a command ({', '.join(_COMMANDS)}), or one file to open"
         self.exit(2, f"nnapp: {message}\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    # See network/kernels/cores.py. Set before NumPy loads, this also spares starting idle threads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_streams()
+    words = [*(sys.argv[1:] if argv is None else argv)]
+    is_file = len(words) == 1 and words[0] not in _COMMANDS and os.path.exists(words[0])
+    arguments = _parser().parse_args([] if is_file else words)
+    # See network/kernels/cores.py. These count only before NumPy loads, and nothing else can limit
+    # Apple's Accelerate.
+    for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
     try:
         if arguments.command is None:
             from nnapp.ui.shell.launch import launch
 
-            return launch(handle_stop_signals)
+            return launch(handle_stop_signals, Path(words[0]).absolute() if is_file else None)
         handle_stop_signals(stop)
         from nnapp.cli import commands
 
@@ -59,7 +67,8 @@ def fail(message: str, status: int = 1) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="nnapp",
-        description="Digit Lab: see how a neural network learns. With no command, opens the window.",
+        description="Digit Lab: see how a neural network learns. With no command, opens the window. "
+        "With just a file's name, opens that file in it.",
     )
     parser.add_argument("--version", action="version", version=f"Digit Lab {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -68,7 +77,7 @@ def _parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=about, description=about)
 
     predict = command("predict", "Read pictures, drawings files or rows of pixels.")
-    predict.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    predict.add_argument("files", nargs="+", type=_matches, metavar="FILE")
     train = command("train", "Train a new network, or an existing one further.")
     evaluate = command("evaluate", "Score a network, by default on MNIST's test digits.")
     convert = command(
@@ -117,6 +126,12 @@ def _add_questions(parser: argparse.ArgumentParser, taken: Collection[str]) -> N
             group.add_argument(
                 flag(name), type=str.lower, choices=question.answers, help=question.help
             )
+
+
+def _matches(pattern: str) -> list[Path]:
+    """Windows' shells leave *.png as it is. Square brackets there are just part of a name."""
+    found = [] if os.path.lexists(pattern) else glob(pattern.replace("[", "[[]"))
+    return [*map(Path, sorted(found) or [pattern])]
 
 
 def _epoch_count(text: str) -> Any:

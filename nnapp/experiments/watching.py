@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from threading import Event
-from time import monotonic
+from time import perf_counter
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class Watcher:
             looks = OPENING_LOOKS
         # Ever further apart, since the first few steps change the most.
         self._marks = sorted({*np.geomspace(1, last, looks).round().astype(int).tolist()}) * is_new
-        self._looked_at, self._looked_when, self._steps_given = 0, monotonic(), pace.steps_asked
+        self._looked_at, self._looked_when, self._steps_given = 0, perf_counter(), pace.steps_asked
 
     def allowed(self, steps: int) -> int:
         return self._next_look() - steps
@@ -83,7 +83,7 @@ class Watcher:
             self._pace.changed.wait(min(seconds, 0.2))
             self._pace.changed.clear()
             check()
-        self._looked_when = monotonic()
+        self._looked_when = perf_counter()
 
     def _next_look(self) -> int:
         pace, later = self._pace, self._marks[bisect_right(self._marks, self._looked_at) :]
@@ -103,4 +103,4 @@ class Watcher:
             seconds = _PACES[pace.speed][1]
         elif pace.speed == Speed.SLOW_START and self._opens_slowly:
             seconds = OPENING_SECONDS / len(self._marks)
-        return self._looked_when + seconds - monotonic()
+        return self._looked_when + seconds - perf_counter()

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Hashable
 from functools import partial
 from threading import Thread
-from time import monotonic
+from time import perf_counter
 from typing import Any, TypeVar
 
 from nnapp.errors import UserError
@@ -30,8 +30,8 @@ class JobHandle:
     def report(self, progress: object) -> None:
         """Say how far the work has come. Most reports are dropped, to spare the window."""
         self.check()
-        if self._progressed and monotonic() - self._reported > REPORT_SECONDS:
-            self._reported = monotonic()
+        if self._progressed and perf_counter() - self._reported > REPORT_SECONDS:
+            self._reported = perf_counter()
             self.send(self._progressed, progress)
 
     def check(self, progress: object = None) -> None:
@@ -66,12 +66,12 @@ class Workers:
 
     def close(self, patience: float) -> bool:
         """Cancel all work, and say whether it ended in time. No worker holds anything unsaved."""
-        self.closed, deadline = True, monotonic() + patience
+        self.closed, deadline = True, perf_counter() + patience
         for handle in self.threads:
             handle.dropped = True
             handle.stop()
         for thread in self.threads.values():
-            thread.join(max(deadline - monotonic(), 0))
+            thread.join(max(deadline - perf_counter(), 0))
         return not any(thread.is_alive() for thread in self.threads.values())
 
 

@@ -5,14 +5,17 @@ import re
 import sys
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from nnapp.errors import UserError
 
+T = TypeVar("T")
+PATIENCE_SECONDS = (0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.5)
 ABANDONED_SECONDS = 3600  # no save takes this long
 _PICKLE_NAME = re.compile(r"\.(pkl|pickle|p|joblib)(\.(gz|bz2|xz|tar))?$", re.IGNORECASE)
 _DRAFT_NAME = re.compile(r"\.(?:(\d{1,9})-)?[0-9a-f]{32}\.part")
@@ -82,12 +85,21 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
         if target.exists():
             draft.chmod(target.stat().st_mode & 0o777)
-        draft.replace(target)
+        patiently(partial(draft.replace, target))
     except OSError as error:
         raise FileError(path, f"could not be saved: {error.strerror or error}") from error
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def patiently(attempt: Callable[[], T]) -> T:
+    """On Windows, a scanner or a syncing program holds a file for a moment after it is written."""
+    for seconds in PATIENCE_SECONDS:
+        with suppress(PermissionError):
+            return attempt()
+        time.sleep(seconds)
+    return attempt()
 
 
 def write_text(path: Path, text: str) -> None:

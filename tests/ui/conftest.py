@@ -13,13 +13,14 @@ def open_window(qtbot):
     """Opens real windows, and afterwards checks that closing them left no thread behind."""
     application, windows = make_application(), []
 
-    def make():
+    def make(ready=True):
         window = Window()
         windows.append(window)
         window.resize(1024, 640)
         window.show()
         window.activateWindow()
-        settle(window)
+        if ready:
+            settle(window)
         return window
 
     yield make

@@ -1,13 +1,20 @@
 import csv
+from itertools import count
+from pathlib import Path
 
 import numpy as np
-from driving import settle, show_tab, wait_until
+from driving import settle, show_tab, train, wait_until
 from made_files import FOREIGN
+from PySide6.QtGui import QFileOpenEvent
 
 from nnapp import api
 from nnapp.experiments.describing import commands
 from nnapp.explain.tracing import Neuron, Trace
+from nnapp.storage import files
+from nnapp.storage.user import runs
 from nnapp.ui.shell.guesses import GuessesDialog
+from nnapp.ui.shell.instance import FinderRequests
+from nnapp.ui.tabs.train import outcome
 from nnapp.ui.widgets.controls import choose
 
 
@@ -67,3 +74,32 @@ def test_a_handed_in_network_opens_as_a_run_to_mark_and_repeat(open_window, tmp_
     rows = [*csv.DictReader((tmp_path / "figures.csv").read_text("utf-8-sig").splitlines())]
     assert (rows[-1]["hidden"], rows[-1]["seed"]) == ("12", "7")
     assert "seed 7" in (tmp_path / "plot.svg").read_text()
+
+
+def test_open_with_takes_a_run_in_just_once(open_window, tmp_path):
+    api.save(api.train(epochs=1, train_size=99), tmp_path / "ada.npz")
+    for _ in range(2):
+        window = open_window(ready=False)
+        FinderRequests(window, window.open_when_ready).eventFilter(
+            window, QFileOpenEvent(str(tmp_path / "ada.npz"))
+        )
+        settle(window)
+        assert (window.state.network.model.name, len(window.state.runs.all)) == ("ada", 1)
+        window.close()
+
+
+def test_a_clock_that_stands_still_and_a_held_file_lose_nothing_of_a_run(window, monkeypatch):
+    monkeypatch.setattr(outcome, "perf_counter", lambda: 1.0)
+    monkeypatch.setattr(files, "PATIENCE_SECONDS", ())
+    replace, calls = Path.replace, count()
+
+    def sometimes_held(source, target):
+        if next(calls) in (1, 3, 4):
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", sometimes_held)
+    run = train(window, epochs=12, train_size=20_000)
+    settle(window)
+    ((stored,), problems) = runs.load_all()
+    assert (stored.curve, stored.checkpoints, problems) == (run.curve, run.checkpoints, [])

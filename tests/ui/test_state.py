@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
 from samples import picture_of, strokes_of
 from scipy.io import loadmat
 
+from nnapp import api
 from nnapp.errors import UserError
 from nnapp.experiments import describing
 from nnapp.explain.explaining import Explainer, Place
@@ -278,12 +279,14 @@ def test_one_damaged_line_costs_one_drawing(open_window):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 def test_a_second_launch_raises_the_first_window_and_a_signal_closes_it_in_good_order(nnapp, home):
+    api.save(api.train(epochs=1, train_size=99), home.parent / "mine.npz")
     with subprocess.Popen([sys.executable, TESTS.parent / "app.py"]) as first:
         try:
             wait_until((home / "window" / "lock").exists, 20)
-            second = nnapp()
+            second = nnapp("mine.npz")
             assert (second.returncode, first.poll()) == (0, None)
             assert "already open" in second.stderr
+            wait_until(lambda: runs.load_all()[0], 20)
         finally:
             first.terminate()
     assert (first.returncode, (home / "settings.json").exists()) == (0, True)

@@ -226,7 +226,7 @@ def test_a_sweep_then_rewind_rename_hide_delete_and_restart(open_window):
     settle(window)
     assert len(tab.curves.accuracy.listDataItems()) == drawn - 1
     table.setFocus()
-    QTest.keyClick(table, Qt.Key.Key_Delete)
+    QTest.keyClick(table, Qt.Key.Key_Backspace)
     assert len(lab.all) == 2
     QTest.keySequence(window, "Ctrl+Z")
     window.close()

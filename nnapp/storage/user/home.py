@@ -4,9 +4,12 @@ import os
 import time
 import uuid
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+_names = count()  # keeps in order those made within one tick of the clock: 16 ms on Windows
 
 
 def home(*parts: str) -> Path:
@@ -17,7 +20,7 @@ def home(*parts: str) -> Path:
 
 def new_name() -> str:
     """A name that sorts by age, and that no other window will pick."""
-    return f"{time.time_ns():020}-{uuid.uuid4().hex[:6]}"
+    return f"{time.time_ns() + next(_names):020}-{uuid.uuid4().hex[:6]}"
 
 
 def drafts_at_home() -> Iterator[Path]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from nnapp.errors import UserError
@@ -15,7 +16,7 @@ from nnapp.storage.datasets.drawings import (
     read_drawings,
     strokes_text,
 )
-from nnapp.storage.files import make_folder, unused_path, write_text
+from nnapp.storage.files import make_folder, patiently, unused_path, write_text
 from nnapp.storage.user.home import home
 
 
@@ -73,11 +74,11 @@ def save_all(
         write_text(path, text)
     for old in [*replacing.whole, *[path] * (not text)]:
         with suppress(OSError):
-            old.unlink()
+            patiently(old.unlink)
     for suffix, files in ((".damaged", replacing.damaged), (".imported", replacing.imported)):
         for old in files:
             with suppress(OSError):
-                old.rename(unused_path(old.with_suffix(suffix)))
+                patiently(partial(old.rename, unused_path(old.with_suffix(suffix))))
 
 
 def _whole_lines(path: Path) -> list[Drawing]:

@@ -16,6 +16,7 @@ from nnapp.storage.files import (
     FileError,
     check_version,
     make_folder,
+    patiently,
     read_text,
     reading,
     write_text,
@@ -182,7 +183,7 @@ class ProgressWriter:
         text = "".join(json.dumps(vars(metrics)) + "\n" for metrics in run.curve[whole:])
         if whole:
             try:
-                with path.open("a", encoding="utf-8") as file:
+                with patiently(lambda: path.open("a", encoding="utf-8")) as file:
                     file.write(text)
             except OSError as error:
                 raise FileError(path, f"could not be saved: {error.strerror}") from error

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from nnapp.errors import UserError
@@ -58,8 +58,8 @@ class WindowStage:
             return (yield from self._train(step))
         figures: list[Figures] = []
         for settings in step.runs:
-            until = monotonic() + LINGER_SECONDS * bool(figures)
-            while monotonic() < until:
+            until = perf_counter() + LINGER_SECONDS * bool(figures)
+            while perf_counter() < until:
                 yield
             run = self._play if step.activity in (PLANE, HILL) else self._examine
             figures.append((yield from run(step, settings)))

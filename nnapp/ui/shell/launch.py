@@ -22,12 +22,15 @@ _NO_SCREEN = (
 )
 
 
-def launch(on_stop_signal: Callable[[Callable[[int, FrameType | None], object]], object]) -> int:
+def launch(
+    on_stop_signal: Callable[[Callable[[int, FrameType | None], object]], object],
+    path: Path | None = None,
+) -> int:
     application = make_application()
-    from nnapp.ui.shell.instance import SingleInstance
+    from nnapp.ui.shell.instance import FinderRequests, SingleInstance
 
     instance = SingleInstance()
-    if not instance.claim():
+    if not instance.claim(path):
         print("Digit Lab is already open, and has come to the front.", file=sys.stderr)
         return 0
     from nnapp.ui.shell.crashes import report_crashes
@@ -37,7 +40,11 @@ def launch(on_stop_signal: Callable[[Callable[[int, FrameType | None], object]],
     report_crashes(window)
     on_stop_signal(lambda number, frame: window.close_soon())
     window.show()
-    instance.answer_with(window.come_forward)
+    if path:
+        window.open_when_ready(path)
+    instance.answer_with(window.come_forward, window.open_when_ready)
+    if sys.platform == "darwin":
+        application.installEventFilter(FinderRequests(window, window.open_when_ready))
     status = application.exec()
     instance.release()
     if not window.workers_ended:  # all is stored, and Python must not be dismantled around them

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
@@ -71,6 +72,7 @@ class Window(QMainWindow):
         if not chosen.is_first_start:
             self.lessons.offer.hide()
         self.workers_ended = False
+        self._to_open: list[Path] | None = []  # None once what is stored has been loaded
         self._histories = QUndoGroup(self)
         for history in (
             state.input_history,
@@ -130,6 +132,13 @@ class Window(QMainWindow):
             self.activateWindow()
         return self.isVisible()
 
+    def open_when_ready(self, path: Path) -> None:
+        """Not before the stored runs are in, or a network's run would be taken in a second time."""
+        if self._to_open is None:
+            self.files.open(path)
+        else:
+            self._to_open.append(path)
+
     def close_soon(self) -> None:
         """For a signal, which may come in the middle of any change."""
         QTimer.singleShot(0, self, lambda: self.close() and QApplication.quit())
@@ -179,16 +188,19 @@ class Window(QMainWindow):
         Help(self, page).show()
 
     def _load_stored(self) -> None:
-        self.state.runs.load(self._reopen_network)
+        self.state.runs.load(self._runs_loaded)
         self.state.drawings.load()
         self.state.network.score()
         self.state.writes.submit("drafts", lambda: remove_abandoned_drafts(drafts_at_home()))
 
-    def _reopen_network(self) -> None:
+    def _runs_loaded(self) -> None:
         source, network = self._preferences.network, self.state.network
         untouched = network.source == Preferences.network and not network.is_changing
         if untouched and source != network.source:
             self.picker.open(source)
+        waiting, self._to_open = self._to_open or [], None
+        for path in waiting:
+            self.files.open(path)
 
     def _tab_changed(self) -> None:
         state = self.state

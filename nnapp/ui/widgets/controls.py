@@ -33,6 +33,7 @@ from nnapp.ui.widgets.layout import Part, column, row
 
 W = TypeVar("W", bound=QWidget)
 Handler = Callable[[], object]
+DELETE_KEYS = [QKeySequence("Del"), QKeySequence("Backspace")]  # a Mac's "delete" is Backspace
 
 
 def described(widget: W, name: str, tip: str) -> W:
@@ -275,7 +276,10 @@ def narrow(box: QComboBox, characters: int) -> QComboBox:
 
 
 def action(
-    menu: QMenu, text: str, chosen: Handler, keys: QKeySequence.StandardKey | str | None = None
+    menu: QMenu,
+    text: str,
+    chosen: Handler,
+    keys: QKeySequence.StandardKey | list[QKeySequence] | str | None = None,
 ) -> QAction:
     made = menu.addAction(text)
     made.triggered.connect(lambda: chosen())

@@ -14,6 +14,7 @@ from nnapp.ui.tabs.my_drawings.pad import Pad
 from nnapp.ui.tabs.my_drawings.set_dialog import SetDialog
 from nnapp.ui.tabs.my_drawings.shelves import Shelves
 from nnapp.ui.widgets.controls import (
+    DELETE_KEYS,
     Button,
     Line,
     action,
@@ -78,7 +79,8 @@ class MyDrawingsTab(View):
         shelves = Card(column(tools, self.shelves, self.summary, grow=self.shelves, gap=4))
         self.setLayout(shared(page(row(shelves, self.pad)), 5, 3))
         self.shelves.selectionModel().selectionChanged.connect(self._enable)
-        QShortcut(QKeySequence.StandardKey.Delete, self).activated.connect(self.delete.click)
+        for keys in DELETE_KEYS:
+            QShortcut(keys, self).activated.connect(self.delete.click)
         for key in (*DIGITS, "N"):
             QShortcut(QKeySequence(key), self).activated.connect(partial(self._typed, key))
         for key in ("Return", "Enter"):

@@ -44,6 +44,7 @@ class NetworkCard(Card):
         self.value.setRange(-LARGEST_WEIGHT / 2, LARGEST_WEIGHT / 2)
         self.value.valueChanged.connect(self._set_weight)
         self._editor = holder(row(self._name, self.slider, self.value, grow=self.slider))
+        self._editor.hide()
         layout.addLayout(row(inputs, STRETCH, self.layers))
         layout.addWidget(self.wiring, 1)
         layout.addLayout(row(self._hint, self._editor))

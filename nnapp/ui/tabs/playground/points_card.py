@@ -60,6 +60,8 @@ class PointsCard(Card):
         self._gate_tools = holder(row(self.gate, self.ready_made, STRETCH))
         self._own_tools = holder(row(self.adds, STRETCH, opening, self.clear, gap=4))
         self._legend = Legend()
+        for tools in (self._gate_tools, self._own_tools):
+            tools.hide()
         layout.addLayout(row(self.score, self.scored, grow=self.scored))
         layout.addWidget(self.remark)
         layout.addWidget(self.view, 1)

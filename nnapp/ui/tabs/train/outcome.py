@@ -1,7 +1,7 @@
 """The line under the curve: how far a run has come or, once it has ended, how it did."""
 
 from collections import deque
-from time import monotonic
+from time import perf_counter
 
 from PySide6.QtWidgets import QSizePolicy
 
@@ -66,7 +66,7 @@ class Outcome(View):
 
     def _progressed(self, progress: Progress) -> None:
         if progress.digits_seen:
-            self._recent.append((monotonic(), progress))
+            self._recent.append((perf_counter(), progress))
             self.invalidate()
 
     def _progress(self) -> tuple[str, str]:

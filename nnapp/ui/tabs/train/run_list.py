@@ -1,7 +1,6 @@
 """The runs, and what can be done with a run."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QInputDialog,
@@ -13,7 +12,7 @@ from nnapp.training.settings import SPECS
 from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.lines import REDRAW_MS
 from nnapp.ui.tabs.train.run_cards import RunCards
-from nnapp.ui.widgets.controls import Button, Line, action, heading
+from nnapp.ui.widgets.controls import DELETE_KEYS, Button, Line, action, heading
 from nnapp.ui.widgets.layout import PADDING, WIDE_GAP, Card, row, shared
 from nnapp.ui.widgets.view import View
 
@@ -27,7 +26,7 @@ class RunList(View):
         self.cards, menu = RunCards(runs), QMenu(self)
         self._idle_only = [
             action(menu, "Train more epochs…", self._train_more),
-            action(menu, "Delete", self._delete, QKeySequence.StandardKey.Delete),
+            action(menu, "Delete", self._delete, DELETE_KEYS),
         ]
         self._needing_a_run = [
             action(menu, "Reuse its settings", lambda: self.reuse_wanted.emit(runs.selected)),
