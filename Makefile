@@ -1,8 +1,8 @@
-PYTHON ?= python3
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test benchmark system-libraries
+.PHONY: run test benchmark bundle system-libraries
 
 run: $(VENV)/.app
 	$(BIN)/nnapp
@@ -17,6 +17,10 @@ test: $(VENV)/.dev
 benchmark: $(VENV)/.benchmarks
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
+bundle: $(VENV)/.bundle
+	$(BIN)/pyinstaller --noconfirm --log-level WARN tools/bundle/bundle.spec
+	$(BIN)/python tools/bundle/prove.py
+
 system-libraries:
 	@sh tools/system-libraries.sh "$(PYTHON)"
 
@@ -28,6 +32,6 @@ $(VENV)/.app: pyproject.toml $(VENV)/.created
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.benchmarks: $(VENV)/.%: pyproject.toml $(VENV)/.created
+$(VENV)/.dev $(VENV)/.benchmarks $(VENV)/.bundle: $(VENV)/.%: pyproject.toml $(VENV)/.created
 	$(BIN)/python -m pip install --quiet -e ".[$*]"
 	touch $@
