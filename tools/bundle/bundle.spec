@@ -15,6 +15,7 @@ HERE = Path(CONF["specpath"])
 ROOT = HERE.parents[1]
 sys.path[:0] = [str(ROOT), str(HERE)]
 
+import linux
 from licences import write_licences
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -22,17 +23,19 @@ from PySide6.QtSvg import QSvgRenderer
 from nnapp import __version__
 from nnapp.storage import kinds
 
+IS_LINUX = sys.platform == "linux"
 # Whatever the libraries can use, but Digit Lab never asks them to.
 UNUSED_MODULES = """
     setuptools pkg_resources _distutils_hack pip pytest _pytest mypy tkinter IPython matplotlib pandas
     torch jax sklearn numba psutil onnxruntime onnx.reference onnx.backend ssl _ssl _hashlib readline
-    curses sqlite3 numpy.f2py.diagnose scipy.stats scipy.optimize scipy.integrate scipy.interpolate
+    curses sqlite3 scipy.stats scipy.optimize scipy.integrate scipy.interpolate
     scipy.signal scipy.spatial scipy.cluster scipy.fft pyqtgraph.opengl pyqtgraph.examples
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtSql PySide6.QtUiTools
-    PySide6.QtPrintSupport PySide6.QtDBus PySide6.QtTest
+    PySide6.QtPrintSupport PySide6.QtDBus PySide6.QtTest PySide6.QtOpenGL PySide6.QtOpenGLWidgets
+    scipy.io._fast_matrix_market._fmm_core
 """.split()
 UNUSED_FILES = re.compile(
-    r"Qt6?(Quick|Qml|Pdf|Network|VirtualKeyboard|EglFS|EglFs|Wl|Wayland)|opengl32sw|/translations/"
+    r"Qt6?(OpenGL|Quick|Qml|Pdf|Network|VirtualKeyboard|EglFS|EglFs|Wl|Wayland)|opengl32sw|/translations/"
     r"|/plugins/(egl|generic|tls|network|wayland|platformthemes/libqgtk|xcbgl)"
     r"|/imageformats/(?!(lib)?q(jpeg|svg|ico)\b)|/platforms/(?!(lib)?q(xcb|windows|cocoa|offscreen)\b)"
 )
@@ -44,26 +47,15 @@ def icon():
     with QPainter(image) as painter:
         QSvgRenderer(str(ROOT / "resources" / "icon.svg")).render(painter)
     image.save(str(path))
-    return None if sys.platform == "linux" else str(path)
+    return None if IS_LINUX else str(path)
 
 
 def wanted(files):
-    """Less the unused parts of Qt, and the system's libraries that only those parts needed."""
-    kept = [file for file in files if not UNUSED_FILES.search("/" + Path(file[0]).as_posix())]
-    if sys.platform != "linux":
-        return kept
-    from PyInstaller.depend.bindepend import get_imports
-
-    ours = [
-        source
-        for name, source, kind in kept
-        if kind == "EXTENSION" or (kind == "BINARY" and "/" in name)
-    ]
-    needed = {Path(name).name for source in ours for name, _ in get_imports(source)}
     return [
-        f
-        for f in kept
-        if f[2] != "BINARY" or "/" in f[0] or f[0] in needed or f[0].startswith("libpython")
+        (name, source, kind)
+        for name, source, kind in files
+        if not UNUSED_FILES.search("/" + Path(name).as_posix())
+        and not (IS_LINUX and linux.is_the_desktops(name, kind))
     ]
 
 
@@ -74,6 +66,7 @@ found = Analysis(
     # Formats, commands and tabs are imported by name, when they are first needed.
     hiddenimports=[*collect_submodules("nnapp"), "scipy.linalg.cython_blas"],
     excludes=UNUSED_MODULES,
+    runtime_hooks=[str(HERE / "no_opengl.py")],
 )
 binaries, datas, modules = wanted(found.binaries), wanted(found.datas), PYZ(found.pure)
 programs = [
@@ -86,7 +79,7 @@ programs = [
         icon=icon(),
         upx=False,
     )
-    for name, console in (("nnapp", True), ("Digit Lab", False))
+    for name, console in (("nnapp", True), ("Digit Lab", False))[: 1 if IS_LINUX else 2]
 ]
 licences = write_licences(Path(CONF["workpath"], "LICENCES.txt"), [*found.pure, *binaries])
 folder = COLLECT(
@@ -99,7 +92,9 @@ folder = COLLECT(
 )
 shutil.copy(licences, folder.name)
 
-if sys.platform == "darwin":
+if IS_LINUX:
+    linux.slim(folder.name)
+elif sys.platform == "darwin":
     suffixes = (
         *kinds.PICTURE_SUFFIXES,
         *kinds.NETWORK_SUFFIXES,

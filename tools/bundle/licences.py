@@ -15,9 +15,10 @@ Digit Lab's own code is under the MIT licence. This folder also holds the librar
 
 pillow-heif's build includes x265, which is under the GNU GPL, version 2 or later, and Qt and libheif
 are under the GNU LGPL, version 3. So this folder as a whole is passed on under the GNU GPL, version 3.
-Each library is an unchanged file that you may replace. Whoever passes this folder on must also offer
+Each library is a separate file that you may replace. Whoever passes this folder on must also offer
 the source of Digit Lab and of those libraries. Qt's and PySide's is at https://download.qt.io, and
-pillow-heif's notice below says where its libraries' is."""
+pillow-heif's notice below says where its libraries' is. The code that Qt itself takes from others,
+such as ICU, is listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html."""
 
 
 def write_licences(path, entries):
