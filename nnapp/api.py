@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
 from nnapp.experiments.evaluating import Tally
-from nnapp.experiments.mismatch import open_model
 from nnapp.experiments.opening import writing_of
 from nnapp.experiments.training import Training
 from nnapp.handwriting import reading
@@ -18,6 +17,7 @@ from nnapp.handwriting.reading import Reading, Writing
 from nnapp.storage.datasets.drawings import checked_strokes
 from nnapp.storage.datasets.samples import pages_in
 from nnapp.storage.networks import formats
+from nnapp.storage.networks.formats import open_model
 from nnapp.storage.networks.model import Model
 from nnapp.training.presets import PRESETS
 from nnapp.training.trainer import EpochMetrics

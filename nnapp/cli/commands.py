@@ -16,14 +16,13 @@ from nnapp.cli.streams import result, tell
 from nnapp.errors import UserError
 from nnapp.experiments import evaluating
 from nnapp.experiments.continuing import chosen_settings, own_cost
-from nnapp.experiments.mismatch import open_model
 from nnapp.experiments.training import Training
 from nnapp.handwriting.reading import Reading
 from nnapp.network.network import Network
 from nnapp.progress import Report
 from nnapp.storage.files import unused_path
 from nnapp.storage.networks.foreign.choices import QUESTIONS
-from nnapp.storage.networks.formats import caveat, check_destination, save_model
+from nnapp.storage.networks.formats import caveat, check_destination, open_model, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.training.building import new_network
 from nnapp.training.classes import refusal

@@ -36,14 +36,16 @@ def chosen_settings(preset: str | None, given: dict[str, object], start: Model |
 
 def own_settings(model: Model) -> Settings:
     """For a network with none, its learning rate has still to be found, by `safe_rate`."""
-    usual = CROSS_ENTROPY if model.network.output == "softmax" else CLASSIC
-    return settings_for(model.network, model.settings or usual)
+    return settings_for(model.network, _own_or_usual(model))
 
 
 def own_cost(model: Model) -> str:
     """The one that it was trained with or, if that is not known, the usual one for its outputs."""
-    usual = "cross-entropy" if model.network.output == "softmax" else "quadratic"
-    return model.settings.cost if model.settings else usual
+    return _own_or_usual(model).cost
+
+
+def _own_or_usual(model: Model) -> Settings:
+    return model.settings or (CROSS_ENTROPY if model.network.output == "softmax" else CLASSIC)
 
 
 def needs_rate(model: Model, given: dict[str, object]) -> bool:

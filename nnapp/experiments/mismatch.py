@@ -1,21 +1,11 @@
 """Working out why a network and some digits from different sources do not get on."""
 
-from pathlib import Path
-
 from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
-from nnapp.storage.networks.formats import load_model
-from nnapp.storage.networks.model import Model
 from nnapp.training.examples import PER_LEVEL, Examples
 from nnapp.training.scoring import NEAR_CHANCE
 
 SAMPLE = 1000
-
-
-def open_model(source: str | Path, **overruled: str) -> tuple[Model, str]:
-    """A network, and for a foreign one a sentence on how it was understood."""
-    model = load_model(source, **overruled)
-    return model, f"{Path(source).resolve().name} {model.guesses.verdict}" if model.guesses else ""
 
 
 def explanation(network: Network, digits: Examples, accuracy: float) -> str:

@@ -1,7 +1,7 @@
 """The examples on which a network is looked into."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,8 +51,6 @@ def sample_for(
             for d in reported(own, report)
         ]
         labels = [network.classes.index(str(d.label)) for d in own]
-        examples = Examples.of_images(np.array(images), labels)
-        return Sample(
-            Examples(examples.pixels, examples.labels, network.classes), "drawings of yours"
-        )
+        examples = replace(Examples.of_images(np.array(images), labels), classes=network.classes)
+        return Sample(examples, "drawings of yours")
     return Sample(None, noun, f"This needs {noun}, and {why}.")

@@ -24,7 +24,6 @@ class Fooling:
 
     before: Pixels
     after: Pixels
-    outputs_before: Floats
     outputs: Floats
     succeeded: bool
 
@@ -42,18 +41,14 @@ def fool(network: Network, image: Floats, target: int, report: Report = silent) 
     before = Examples.of_images(image[None]).images[0]
     flow, wanted = network.new_flow(1), one_hot(np.array([target]), len(network.classes))
     start = levels = before.astype(np.float32)
-    heading, first, found = (
-        np.zeros_like(start),
-        network.outputs(start.reshape(1, -1) * PER_LEVEL)[0],
-        None,
-    )
+    heading, found = np.zeros_like(start), None
     for number in reported(range(255 * STEPS_A_LEVEL), report):
         flow.forward(with_ones(levels.reshape(1, -1) * PER_LEVEL, network.thetas[0].dtype))
         outputs = flow.last.a[:, 0].copy()
         if network.answers(outputs[None])[0] == target:
             if outputs[target] >= SURE:
-                return Fooling(before, levels.astype(np.uint8), first, outputs, True)
-            found = found or Fooling(before, levels.astype(np.uint8), first, outputs, True)
+                return Fooling(before, levels.astype(np.uint8), outputs, True)
+            found = found or Fooling(before, levels.astype(np.uint8), outputs, True)
         flow.backward(wanted, CrossEntropy())
         slope = flow.input_gradient().reshape(start.shape)
         heading = 0.7 * heading + slope / (np.abs(slope).mean() or 1)
@@ -62,4 +57,6 @@ def fool(network: Network, image: Floats, target: int, report: Report = silent) 
         levels = (
             (levels - stride * np.sign(heading)).clip(start - bound, start + bound).clip(0, 255)
         )
-    return found or Fooling(before, before, first, first, False)
+    return found or Fooling(
+        before, before, network.outputs(before.reshape(1, -1) * PER_LEVEL)[0], False
+    )

@@ -101,6 +101,10 @@ class Network:
         )
         return replace(self, layers=tuple(layers))
 
+    def with_output(self, activation: str) -> "Network":
+        last = replace(self.weighted[-1], activation=activation)
+        return replace(self, layers=(*self.layers[:-1], last))
+
     def copy(self, dtype: DTypeLike | None = None) -> "Network":
         return self.with_thetas(lambda theta: np.array(theta, dtype, order="C"))
 

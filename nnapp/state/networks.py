@@ -8,12 +8,11 @@ from pathlib import Path
 from nnapp.errors import UserError
 from nnapp.experiments import describing, naming
 from nnapp.experiments.data import unseen_mnist_test
-from nnapp.experiments.mismatch import open_model
 from nnapp.state.jobs import JobHandle, Workers
 from nnapp.state.messages import Topic
 from nnapp.state.writes import WriteQueue
 from nnapp.storage.networks.foreign.choices import Choices
-from nnapp.storage.networks.formats import caveat, load_model, save_model, taught_paths
+from nnapp.storage.networks.formats import caveat, load_model, open_model, save_model, taught_paths
 from nnapp.storage.networks.model import Model
 from nnapp.storage.networks.recipe import Origin
 from nnapp.storage.resources import BUILT_IN_NETWORKS

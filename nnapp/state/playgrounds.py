@@ -39,6 +39,12 @@ class Playgrounds:
         if not (self.plane.playing or self.hill.playing):
             self._store()
 
+    def change_plane(self, **settings: object) -> None:
+        self.do(self.plane.change, **settings)
+
+    def change_hill(self, **settings: object) -> None:
+        self.do(self.hill.change, **settings)
+
     def _store(self) -> None:
         plane, hill = self._own
         self._file.save(plane.stored() | {"descent": asdict(hill.settings)})

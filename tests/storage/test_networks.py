@@ -7,9 +7,8 @@ from scipy.io import loadmat
 
 from nnapp.errors import UserError
 from nnapp.experiments.evaluating import evaluate
-from nnapp.experiments.mismatch import open_model
 from nnapp.network.network import Network
-from nnapp.storage.networks.formats import built_in, load_model, save_model
+from nnapp.storage.networks.formats import built_in, load_model, open_model, save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist, resource
 from nnapp.training.building import new_network

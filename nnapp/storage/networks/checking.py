@@ -27,8 +27,7 @@ def checked(network: Network) -> Network:
             raise UserError(f"layer {number} {problem}")
         shape = layer.shape_after(shape)
     weights = sum(theta.size for theta in network.thetas)
-    if excess := size_problem(len(network.thetas) - 1, weights, sum(network.sizes[1:])):
-        raise UserError(f"has {excess}")
+    check_size(len(network.thetas) - 1, weights, sum(network.sizes[1:]))
     if not 2 <= shape.size <= MOST_CLASSES:
         raise UserError(f"is a {network.shape} network, and needs 2 to {MOST_CLASSES} outputs")
     if shape.size != len(network.classes):
@@ -40,6 +39,11 @@ def checked(network: Network) -> Network:
     if not network.is_finite():
         raise UserError("has weights that are not finite numbers")
     return network
+
+
+def check_size(hidden_layers: int = 0, weights: int = 0, neurons: int = 0) -> None:
+    if excess := size_problem(hidden_layers, weights, neurons):
+        raise UserError(f"has {excess}")
 
 
 def _problem(layer: Layer, before: Shape, is_last: bool) -> str:

@@ -72,6 +72,12 @@ def load_model(source: str | Path = BUILT_IN_NETWORKS[0], **overruled: str) -> M
         return understood(path.resolve().stem, reader.read(inside), overruled)
 
 
+def open_model(source: str | Path, **overruled: str) -> tuple[Model, str]:
+    """A network, and for a foreign one a sentence on how it was understood."""
+    model = load_model(source, **overruled)
+    return model, f"{Path(source).resolve().name} {model.guesses.verdict}" if model.guesses else ""
+
+
 @cache
 def built_in(name: str) -> Model:
     return load_model(name)

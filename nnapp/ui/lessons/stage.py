@@ -74,7 +74,7 @@ class WindowStage:
         if is_plane:
             playgrounds.lend(Plane(settings, playgrounds.points), playgrounds.hill)
         else:
-            playgrounds.do(playgrounds.hill.change, **vars(settings))
+            playgrounds.change_hill(**vars(settings))
         plane, hill = playgrounds.plane, playgrounds.hill
         model = plane if is_plane else hill
         playgrounds.do(model.play, step.steps)

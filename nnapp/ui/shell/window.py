@@ -1,24 +1,20 @@
 """The main window: the one place where the parts are wired together."""
 
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
-    QAction,
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
     QIcon,
     QKeyEvent,
-    QKeySequence,
     QUndoGroup,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from nnapp.experiments.naming import shortened
 from nnapp.state.networks import Choice
 from nnapp.state.remembered import Remembered
 from nnapp.state.training import DataChoice
@@ -32,20 +28,17 @@ from nnapp.ui.shell.files import Files
 from nnapp.ui.shell.guesses import guesses_action
 from nnapp.ui.shell.lessons import Lessons
 from nnapp.ui.shell.looks import Looks
+from nnapp.ui.shell.menus import fill_menus
 from nnapp.ui.shell.picker import Picker
 from nnapp.ui.shell.state import State
 from nnapp.ui.shell.top_bar import DRAWER_WIDTH, Tab, Tabs
 from nnapp.ui.shell.warm_up import WarmUp
 from nnapp.ui.tabs.draw.tab import DrawTab
-from nnapp.ui.widgets import dialogs
-from nnapp.ui.widgets.controls import action
 from nnapp.ui.widgets.layout import column, holder
 from nnapp.ui.widgets.view import LazyPage
 
 if TYPE_CHECKING:
     from nnapp.ui.tabs.train.tab import TrainTab
-
-Key = QKeySequence.StandardKey
 
 
 _TITLES = dict(zip(Tab, ("Draw", "Train", "Inside", "Playground", "My drawings"), strict=True))
@@ -95,7 +88,7 @@ class Window(QMainWindow):
             self.tabs.addTab(page, _TITLES[tab])
         self.setCentralWidget(holder(column(self.banner, self.tabs, grow=self.tabs, gap=0)))
         self.toast = Toast(self, state)
-        self._make_menus()
+        fill_menus(self, self._histories)
 
         self.tabs.currentChanged.connect(self._tab_changed)
         self._tab_changed()
@@ -182,11 +175,6 @@ class Window(QMainWindow):
         self.looks.leave_room(DRAWER_WIDTH * bool(drawer))
         self.tabs.set_drawer(drawer)
 
-    def _show_help(self, page: str) -> None:
-        from nnapp.ui.shell.help import Help
-
-        Help(self, page).show()
-
     def _load_stored(self) -> None:
         self.state.runs.load(self._runs_loaded)
         self.state.drawings.load()
@@ -229,57 +217,6 @@ class Window(QMainWindow):
         from nnapp.ui.tabs.my_drawings.tab import MyDrawingsTab
 
         return MyDrawingsTab(self.state)
-
-    def _make_menus(self) -> None:
-        files, state = self.files, self.state
-        menus: list[QMenu] = [
-            self.menuBar().addMenu(f"&{n}") for n in ("File", "Edit", "View", "Help")
-        ]
-        file, edit, view, help_menu = menus
-        action(file, "&Open picture, network or data…", files.ask_for_file, Key.Open)
-        action(file, "Open &folder of data or weights…", files.ask_for_folder)
-        self.save = action(
-            file, "&Save network as…", lambda: files.ask_to_save(self.network_on_show), Key.Save
-        )
-        action(
-            file, "&Export as code…", lambda: files.ask_to_save(self.network_on_show, as_code=True)
-        )
-        file.addAction(self.guesses)
-        file.aboutToShow.connect(self._name_what_is_saved)
-        file.addSeparator()
-        action(file, "&Quit", self.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
-        undo = self._histories.createUndoAction(self, "&Undo")
-        redo = self._histories.createRedoAction(self, "&Redo")
-        undo.setShortcuts(Key.Undo)
-        redo.setShortcuts(Key.Redo)
-        edit.addActions([undo, redo])
-        edit.addSeparator()
-        action(
-            edit,
-            "&Paste picture",
-            lambda: files.take(QApplication.clipboard().mimeData()),
-            Key.Paste,
-        )
-        action(edit, "C&opy the reading", self.draw.answer.copy, Key.Copy)
-        action(edit, "&Clear canvas", state.input.clear, "Ctrl+L")
-        action(edit, "Try a &test digit", state.input.show_test_digit, "Ctrl+T")
-        for number in range(self.tabs.count()):
-            show = partial(self.tabs.setCurrentIndex, number)
-            action(view, self.tabs.tabText(number), show, f"Ctrl+{number + 1}")
-        view.addSeparator()
-        self.looks.fill_menu(view)
-        action(help_menu, "&Lessons", self.lessons.button.toggle, "Ctrl+Shift+L")
-        action(help_menu, "&Manual", partial(self._show_help, "manual.md"), Key.HelpContents)
-        action(help_menu, "&The mathematics", partial(self._show_help, "mathematics.md"))
-        action(help_menu, "&For teachers", partial(self._show_help, "teaching.md"))
-        everything = [choice for menu in menus for choice in menu.actions()]
-        action(help_menu, "&Keyboard shortcuts", partial(dialogs.show_shortcuts, self, everything))
-        action(help_menu, "&About Digit Lab", partial(dialogs.show_about, self))
-        self.addActions(everything)  # so that their keys work while the menu bar is hidden
-
-    def _name_what_is_saved(self) -> None:
-        name = shortened(self.network_on_show.name, 50).replace("&", "&&")
-        self.save.setText(f"&Save “{name}” as…")
 
     def _train_on(self, data: DataChoice) -> None:
         self.show_tab(Tab.TRAIN)

@@ -195,9 +195,7 @@ class Canvas(Painted):
         ratio, given = self.devicePixelRatioF(), self._input.content
         if self._ink is not None and self._ink.devicePixelRatio() == ratio:
             return self._ink
-        self._ink = QPixmap(self.size() * ratio)
-        self._ink.setDevicePixelRatio(ratio)
-        self._ink.fill(Qt.GlobalColor.transparent)
+        self._ink = self.blank_sheet()
         with QPainter(self._ink) as painter:
             if not isinstance(given, Sketch):
                 image = (

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
+    QPixmap,
     QPolygonF,
     QTransform,
 )
@@ -90,6 +91,13 @@ class Painted(QWidget):
                 rounded(
                     painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), None, QPen(theme.ink(), 2)
                 )
+
+    def blank_sheet(self) -> QPixmap:
+        """A clear one of this widget's size, for whatever is too slow to paint in every frame."""
+        sheet = QPixmap(self.size() * self.devicePixelRatioF())
+        sheet.setDevicePixelRatio(self.devicePixelRatioF())
+        sheet.fill(Qt.GlobalColor.transparent)
+        return sheet
 
     def expanding(self) -> None:
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -15,6 +15,7 @@ from nnapp.network.dense import Dense
 from nnapp.network.network import DIGITS, Layer, Network
 from nnapp.network.pooling import Pooling
 from nnapp.network.shapes import Shape
+from nnapp.storage.networks.checking import check_size
 from nnapp.storage.networks.foreign.found import (
     ALL,
     Activate,
@@ -29,9 +30,9 @@ from nnapp.storage.networks.foreign.found import (
     lacking,
     same_both_ways,
 )
-from nnapp.training.settings import size_problem
 
 WIDEST = 64  # filter, or padding
+_IMPOSSIBLE = "has a layer with an impossible size, stride or padding"
 
 
 def assembled(steps: Iterable[Step], side: int) -> Network:
@@ -108,8 +109,7 @@ class _Stack:
         """It does nothing but hold a scaling or an activation that no other layer can take."""
         is_dense = self._flat or self.shape.rows == 1
         count = self.shape.size if is_dense else self.shape.maps
-        if excess := size_problem(0, count**2, 0):
-            raise UserError(f"has {excess}")
+        check_size(weights=count**2)
         same = np.eye(count, dtype=np.float32)
         self.take(Weigh(same if is_dense else same[:, :, None, None]))
 
@@ -135,7 +135,7 @@ class _Stack:
         )
         self._rim, padding, blank = (0, 0), max(before, after), 0.0
         if min(before, after) < 0 or max(size, padding) > WIDEST or step.stride < 1:
-            raise UserError("has a layer with an impossible size, stride or padding")
+            raise UserError(_IMPOSSIBLE)
         if padding and self._owed and self._owed.plus.any():
             if self.shape.maps == 1 and self._owed.times.all():
                 blank = -float(self._owed.plus.item() / self._owed.times.item())  # scales to 0
@@ -143,8 +143,7 @@ class _Stack:
                 self.settle()
         # Gaps in a filter, or less padding on one side, are the same as a wider one with zeros.
         start, wide = padding - before, size + abs(after - before)
-        if excess := size_problem(0, len(step.weights) * self.shape.maps * wide**2, 0):
-            raise UserError(f"has {excess}")
+        check_size(weights=len(step.weights) * self.shape.maps * wide**2)
         weights = np.zeros((*step.weights.shape[:2], wide, wide), np.float32)
         taps = slice(start, start + size, step.dilation)
         weights[:, :, taps, taps] = step.weights
@@ -210,7 +209,7 @@ class _Stack:
     def _pool(self, step: Pool) -> None:
         size, stride = (self.shape.rows,) * 2 if step.size == ALL else (step.size, step.stride)
         if stride < 1 or size < 1:
-            raise UserError("has a layer with an impossible size, stride or padding")
+            raise UserError(_IMPOSSIBLE)
         rows = self.shape.rows
         if step.keeps_edge and -(-rows // stride) != (rows - size) // stride + 1:
             raise lacking("pooling that reaches over the edge of a map")
@@ -224,8 +223,7 @@ class _Stack:
         self.shape, self._flat = layer.shape_after(self.shape), None
         if not self.shape.size:
             raise UserError(f"leaves nothing of the image after layer {len(self.layers)}")
-        if excess := size_problem(len(self.layers) // 3, 0, self.shape.size):
-            raise UserError(f"has {excess}")
+        check_size(len(self.layers) // 3, 0, self.shape.size)
 
     def _in_our_order(self, numbers: Floats, kept_axes: int = 0) -> Floats:
         """Whatever has a number for each neuron of the flattened maps, a map at a time."""

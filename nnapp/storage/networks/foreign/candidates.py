@@ -1,7 +1,6 @@
 """All the networks that a file might mean, one for each set of choices."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import isqrt
 
 from nnapp.errors import UserError
@@ -57,8 +56,7 @@ class Candidates:
         side = self._layouts[int(choices["layout"])].side if self._layouts else self._side
         network = assembled(steps, side)
         if network.output == "identity":
-            last = replace(network.weighted[-1], activation=choices.get("output", "softmax"))
-            network = replace(network, layers=(*network.layers[:-1], last))
+            network = network.with_output(choices.get("output", "softmax"))
         network = transposed(network) if choices["transposed"] == "yes" else network
         is_shifted = choices["first digit"] == "1" and network.for_digits
         return renumbered(network, 1) if is_shifted else network

@@ -11,9 +11,10 @@ import numpy as np
 
 from nnapp.errors import UserError
 from nnapp.network.arrays import Floats
+from nnapp.storage.networks.checking import check_size
 from nnapp.storage.networks.foreign.found import Scale, lacking
 from nnapp.training.classes import MOST_CLASSES
-from nnapp.training.settings import SPECS, size_problem
+from nnapp.training.settings import SPECS
 from nnapp.wording import listed
 
 MOST_TRIES = 20_000
@@ -75,8 +76,7 @@ def chained(arrays: dict[str, Any]) -> Chain:
     matrices = {name: a for name, a in arrays.items() if name not in vectors}
     if not matrices:
         raise UserError("holds no weight matrices")
-    if excess := size_problem(len(matrices) - 1, sum(a.size for a in matrices.values()), 0):
-        raise UserError(f"has {excess}")
+    check_size(len(matrices) - 1, sum(a.size for a in matrices.values()), 0)
     chain = _ordered(matrices)
     links = _with_normalising(chain.links, vectors, [*arrays])
     links = _with_biases(links, vectors, [*matrices]) if not chain.biases_inside else links

@@ -164,8 +164,7 @@ class _Trials:
         known = self._sums.get(key, np.empty((10, 0), np.float32))
         if known.shape[1] < digits:
             network = self._candidates.network({**choices, "first digit": "0"})
-            raw = replace(network.weighted[-1], activation="identity")
-            network = replace(network, layers=(*network.layers[:-1], raw))
+            network = network.with_output("identity")
             more = score(network, self._examples[known.shape[1] : digits]).outputs.T
             known = self._sums[key] = np.hstack([known, more])
         return np.roll(known[:, :digits], int(choices["first digit"]), axis=0)

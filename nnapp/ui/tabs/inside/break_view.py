@@ -46,8 +46,9 @@ from nnapp.ui.widgets.layout import (
     row,
     shared,
 )
-from nnapp.ui.widgets.plot import Axis, Playhead, Plot, Series, Stroke
+from nnapp.ui.widgets.plot import Plot
 from nnapp.ui.widgets.segments import Segments
+from nnapp.ui.widgets.series import Axis, Playhead, Series, Stroke
 
 FOOL = "fool"
 

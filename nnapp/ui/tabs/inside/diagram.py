@@ -1,9 +1,7 @@
 """The network as a picture: the input image, each layer's neurons, and the links that matter."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from itertools import pairwise
-from math import ceil, sqrt
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QVariantAnimation, Signal
@@ -11,9 +9,9 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from nnapp.explain.inspecting import Link
 from nnapp.explain.tracing import INPUT, Neuron
-from nnapp.network.arrays import Floats, Integers
+from nnapp.network.arrays import Floats
 from nnapp.network.network import Network
-from nnapp.network.shapes import Shape
+from nnapp.ui.tabs.inside.grids import MOST_CIRCLES, Grid, laid_out
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.painted import ARROWS, CENTRE, Painted
 
@@ -22,7 +20,6 @@ JOURNEY_MS, JOURNEYS = (
     3.5,
 )  # the arrows come to rest half-way, where a still picture shows them
 MOST_ARROWS = 24
-MOST_CIRCLES = 32  # a larger layer is drawn as a block of tiles
 
 
 @dataclass(frozen=True)
@@ -39,45 +36,6 @@ class Scene:
     flow: int = (
         0  # 1 if values are travelling forward along the links, and -1 if errors are going back
     )
-
-
-@dataclass(frozen=True)
-class _Grid:
-    area: QRectF
-    columns: int
-    count: int
-    cells: Integers | None = None  # of each neuron, where a layer's maps are laid side by side
-
-    @property
-    def rows(self) -> int:
-        return ceil((self.count if self.cells is None else self.cells.max() + 1) / self.columns)
-
-    @cached_property
-    def pitch(self) -> float:
-        return self.area.width() / self.columns
-
-    @cached_property
-    def _row_pitch(self) -> float:
-        return self.area.height() / self.rows
-
-    @cached_property
-    def _corner(self) -> tuple[float, float]:
-        return self.area.left(), self.area.top()
-
-    def centre(self, number: int) -> QPointF:
-        cell = number if self.cells is None else int(self.cells[number])
-        (row, column), (left, top) = divmod(cell, self.columns), self._corner
-        return QPointF(left + (column + 0.5) * self.pitch, top + (row + 0.5) * self._row_pitch)
-
-    def number_at(self, point: QPointF) -> int | None:
-        if not self.area.adjusted(-6, 0, 6, 0).contains(point):
-            return None
-        column = min(max(int((point.x() - self.area.left()) / self.pitch), 0), self.columns - 1)
-        row = int((point.y() - self.area.top()) / self.area.height() * self.rows)
-        if self.cells is None:
-            return min(row * self.columns + column, self.count - 1)
-        rows, columns = np.divmod(self.cells, self.columns)
-        return int(np.hypot(rows - row, columns - column).argmin())
 
 
 class Diagram(Painted):
@@ -104,49 +62,15 @@ class Diagram(Painted):
     def hideEvent(self, event: QHideEvent) -> None:
         self.travel.stop()
 
-    def grids(self) -> dict[int, _Grid]:
-        """Where each layer goes. Blocks get the width that they need, and the gaps share the rest."""
+    def grids(self) -> dict[int, Grid]:
         if self.scene is None:
             return {}
-        line, counts = self.line, [len(values) for values in self.scene.values]
+        line = self.line
         names = min(
             max(map(self.fontMetrics().horizontalAdvance, self.scene.network.classes)), 6 * line
         )
         room = QRectF(self.rect()).adjusted(line, 2.2 * line, -1.2 * line - names, -2 * line)
-        blocks = sum(count > MOST_CIRCLES for count in counts)
-        side = min(room.width() * (0.2 if blocks > 1 else 0.3), room.height() * 0.6)
-        shapes = [(side, side, len(self.scene.image))]
-        mosaics = {}
-        for layer, count in enumerate(counts):
-            shape, widest = (
-                self.scene.network.shapes[layer + 1],
-                room.width() * min(0.2, 0.5 / (blocks or 1)),
-            )
-            if shape.rows > 1 and count > MOST_CIRCLES:
-                columns, mosaics[layer] = mosaic(
-                    shape, ceil(sqrt(shape.maps * widest / room.height()))
-                )
-                rows = int(mosaics[layer].max()) // columns + 1
-                pitch = min(widest / columns, room.height() / rows)
-                shapes.append((pitch * columns, pitch * rows, columns))
-            elif count <= MOST_CIRCLES:
-                diameter = min(room.height() / count, 2.4 * line, room.width() / len(counts) / 2)
-                shapes.append((diameter, min(room.height(), 1.7 * diameter * count), 1))
-            else:
-                widest = room.width() * min(0.2, 0.36 / blocks)
-                columns = ceil(sqrt(count * widest / room.height()))
-                rows = ceil(count / columns)
-                pitch = min(widest / columns, room.height() / rows, 1.6 * line)
-                shapes.append((pitch * columns, pitch * rows, columns))
-        gap = (room.width() - sum(shape[0] for shape in shapes)) / len(counts)
-        grids, left = {}, room.left()
-        for layer, (width, height, columns) in enumerate(shapes, INPUT):
-            area = QRectF(left, room.center().y() - height / 2, width, height)
-            grids[layer] = _Grid(
-                area, columns, counts[layer] if layer >= 0 else columns**2, mosaics.get(layer)
-            )
-            left += width + gap
-        return grids
+        return laid_out(self.scene.network, room, line)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for layer, grid in self.grids().items():
@@ -217,7 +141,7 @@ class Diagram(Painted):
     def _opacity(self, layer: int) -> float:
         return 0.3 if self.scene and self.scene.lit and layer not in self.scene.lit else 1
 
-    def _draw_block(self, painter: QPainter, grid: _Grid, scene: Scene, layer: int) -> None:
+    def _draw_block(self, painter: QPainter, grid: Grid, scene: Scene, layer: int) -> None:
         area = grid.area
         if layer == INPUT:
             painter.drawImage(area, theme.ink_image(scene.image))
@@ -245,7 +169,7 @@ class Diagram(Painted):
             painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs]
                               + [QLineF(area.left(), y, area.right(), y) for y in ys])  # fmt: skip
 
-    def _draw_links(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
+    def _draw_links(self, painter: QPainter, scene: Scene, grids: dict[int, Grid]) -> None:
         colours = {True: theme.signed(1), False: theme.signed(-1)}
         for link in sorted(scene.links, key=lambda link: abs(link.strength)):
             strength, colour = abs(link.strength), colours[link.strength > 0]
@@ -255,7 +179,7 @@ class Diagram(Painted):
             painter.drawLine(grids[link.layer - 1].centre(link.source),
                              grids[link.layer].centre(link.target))  # fmt: skip
 
-    def _draw_arrows(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
+    def _draw_arrows(self, painter: QPainter, scene: Scene, grids: dict[int, Grid]) -> None:
         is_moving = self.travel.state() == QVariantAnimation.State.Running
         along = self.travel.currentValue() % 1 if is_moving else 0.5
         painter.setPen(QPen(theme.paper(), 0))
@@ -274,7 +198,7 @@ class Diagram(Painted):
             painter.drawPolygon([tip, tip - back + aside, tip - back - aside])
 
     def _draw_circles(
-        self, painter: QPainter, grid: _Grid, values: Floats, layer: int, names: tuple[str, ...]
+        self, painter: QPainter, grid: Grid, values: Floats, layer: int, names: tuple[str, ...]
     ) -> None:
         radius, opacity, paper, line = (
             grid.pitch * 0.43,
@@ -293,7 +217,7 @@ class Diagram(Painted):
                 place = QRectF(centre.x() + radius + 6, centre.y() - line, self.width(), 2 * line)
                 painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, names[number])
 
-    def _draw_selection(self, painter: QPainter, scene: Scene, grids: dict[int, _Grid]) -> None:
+    def _draw_selection(self, painter: QPainter, scene: Scene, grids: dict[int, Grid]) -> None:
         painter.setPen(QPen(theme.ink(), 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for layer, number in scene.off:
@@ -317,12 +241,3 @@ class Diagram(Painted):
 def glow(a: Floats) -> Floats:
     """One example's activations, brought within -1 to 1."""
     return a / max(float(np.abs(a).max()), 1)
-
-
-@lru_cache(maxsize=64)
-def mosaic(shape: Shape, across: int) -> tuple[int, Integers]:
-    """Maps laid side by side with a gap: the width in cells, and the cell of each neuron."""
-    width = across * (shape.columns + 1) - 1
-    maps, rows, columns = np.indices(shape).reshape(3, -1)
-    top, left = maps // across * (shape.rows + 1), maps % across * (shape.columns + 1)
-    return width, (top + rows) * width + left + columns

@@ -93,9 +93,7 @@ class MapPicture(Painted):
         if (
             source := (found, self.size(), ratio, theme.look.dark, theme.look.scale)
         ) != self._ground_of:
-            self._ground_of, self._ground = source, QPixmap(self.size() * ratio)
-            self._ground.setDevicePixelRatio(ratio)
-            self._ground.fill(theme.paper())
+            self._ground_of, self._ground = source, self.blank_sheet()
             with QPainter(self._ground) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 places = self._on_screen(_shares(found, found.places))

@@ -21,7 +21,7 @@ from nnapp.network.pooling import Pooling
 from nnapp.network.shapes import Shape
 from nnapp.training.examples import Examples
 from nnapp.ui.tabs.inside.accuracy import AccuracyChange
-from nnapp.ui.tabs.inside.diagram import mosaic
+from nnapp.ui.tabs.inside.grids import mosaic
 from nnapp.ui.tabs.inside.subject import Subject
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Button, Label, Switch, caption, described, note

@@ -36,8 +36,9 @@ from nnapp.ui.widgets.layout import (
     row,
     shared,
 )
-from nnapp.ui.widgets.plot import Axis, Plot, Series, Stroke
+from nnapp.ui.widgets.plot import Plot
 from nnapp.ui.widgets.segments import Segments
+from nnapp.ui.widgets.series import Axis, Series, Stroke
 from nnapp.ui.widgets.view import View
 
 _OFFERED: dict[str, dict[Any, str]] = {
@@ -57,11 +58,13 @@ class HillPage(View):
         super().__init__()
         playgrounds, specs = state.playgrounds, specs_of(HillSettings)
         self._playgrounds = playgrounds
-        self.cost = Segments("Cost", _COSTS, lambda: self._change(cost=self.cost.value))
+        self.cost = Segments(
+            "Cost", _COSTS, lambda: self._playgrounds.change_hill(cost=self.cost.value)
+        )
         self.saturate = Button(
             "Saturated start",
             "Start where the neuron says 0 to everything, and is sure of it.",
-            lambda: self._change(**SATURATED),
+            lambda: self._playgrounds.change_hill(**SATURATED),
             "outline",
         )
         self.options = holder(row(self.saturate, self.cost.framed()))
@@ -143,14 +146,11 @@ class HillPage(View):
         )
 
     def _start_at(self, place: Floats) -> None:
-        self._change(weight=place[0], bias=place[1])
+        self._playgrounds.change_hill(weight=place[0], bias=place[1])
         self._playgrounds.do(self._playgrounds.hill.play)
 
     def _chosen(self, name: str) -> None:
-        self._change(**{name: self.boxes[name].currentData()})
+        self._playgrounds.change_hill(**{name: self.boxes[name].currentData()})
 
     def _switched(self) -> None:
-        self._change(optimiser="momentum" if self.momentum.isChecked() else "sgd")
-
-    def _change(self, **changes: object) -> None:
-        self._playgrounds.do(self._playgrounds.hill.change, **changes)
+        self._playgrounds.change_hill(optimiser="momentum" if self.momentum.isChecked() else "sgd")

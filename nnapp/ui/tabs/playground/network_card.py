@@ -93,15 +93,14 @@ class NetworkCard(Card):
 
     def _features_chosen(self) -> None:
         if chosen := [name for name, choice in self.features.items() if choice.isChecked()]:
-            self._change(features=chosen)
+            self._playgrounds.change_plane(features=chosen)
 
     def _count_layers(self, count: int) -> None:
         hidden = self._playgrounds.plane.settings.hidden
-        self._change(hidden=(*hidden, hidden[-1] if hidden else 4)[:count])
+        self._playgrounds.change_plane(hidden=(*hidden, hidden[-1] if hidden else 4)[:count])
 
     def _resize_layer(self, number: int, neurons: int) -> None:
         hidden = self._playgrounds.plane.settings.hidden
-        self._change(hidden=[neurons if n == number else size for n, size in enumerate(hidden)])
-
-    def _change(self, **changes: object) -> None:
-        self._playgrounds.do(self._playgrounds.plane.change, **changes)
+        self._playgrounds.change_plane(
+            hidden=[neurons if n == number else size for n, size in enumerate(hidden)]
+        )

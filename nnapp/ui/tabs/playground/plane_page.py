@@ -32,8 +32,9 @@ from nnapp.ui.widgets.layout import (
     shared,
 )
 from nnapp.ui.widgets.painted import Curve
-from nnapp.ui.widgets.plot import Axis, Plot, Series, Stroke
+from nnapp.ui.widgets.plot import Plot
 from nnapp.ui.widgets.segments import Segments
+from nnapp.ui.widgets.series import Axis, Series, Stroke
 from nnapp.ui.widgets.view import View
 
 CELLS, EVERY = 100, 3  # across the plane; and of those, which a neuron's tile takes
@@ -74,7 +75,7 @@ class PlanePage(View):
         self._pointed: tuple[int, int] | None = None
         self._frames = 0
         self.problem = Segments(
-            "Problem", _PROBLEMS, lambda: self._change(problem=self.problem.value)
+            "Problem", _PROBLEMS, lambda: self._playgrounds.change_plane(problem=self.problem.value)
         )
         self.options = self.problem.framed()
         self.player = Player(
@@ -185,10 +186,7 @@ class PlanePage(View):
         )
 
     def _chosen(self, name: str) -> None:
-        self._change(**{name: self.boxes[name].currentData()})
-
-    def _change(self, **changes: object) -> None:
-        self._playgrounds.do(self._playgrounds.plane.change, **changes)
+        self._playgrounds.change_plane(**{name: self.boxes[name].currentData()})
 
     def _point_at(self, tile: tuple[int, int] | None) -> None:
         if tile != self._pointed:

@@ -129,9 +129,7 @@ class PlaneView(Chart):
         ratio = self.devicePixelRatioF()
         source = (plane.points, plane.settings.held_out, self.size(), ratio, theme.look.dark)
         if source != self._points_of:
-            self._points_of, self._points = source, QPixmap(self.size() * ratio)
-            self._points.setDevicePixelRatio(ratio)
-            self._points.fill(Qt.GlobalColor.transparent)
+            self._points_of, self._points = source, self.blank_sheet()
             points, is_crowded = plane.points, len(plane.points) > 600
             side = max(self.area().width() / (80 if is_crowded else 44), 4)
             with QPainter(self._points) as painter:

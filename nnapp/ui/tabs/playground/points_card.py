@@ -33,9 +33,15 @@ class PointsCard(Card):
         self.gate = combo(
             "Gate", "The truth table to learn.", {name: name.upper() for name in GATES}
         )
-        self.gate.currentIndexChanged.connect(lambda: self._change(problem=self.gate.currentData()))
-        self.ready_made = Button("Ready-made", "Use weights that make this gate, with no learning.",
-                                 partial(self._change, weights="ready-made"), "outline")  # fmt: skip
+        self.gate.currentIndexChanged.connect(
+            lambda: self._playgrounds.change_plane(problem=self.gate.currentData())
+        )
+        self.ready_made = Button(
+            "Ready-made",
+            "Use weights that make this gate, with no learning.",
+            partial(self._playgrounds.change_plane, weights="ready-made"),
+            "outline",
+        )
         self.adds = Segments("A click adds", {
             1: ("Blue", "Add blue points. The right button adds orange ones."),
             0: ("Orange", "Add orange points. The right button adds blue ones."),
@@ -91,9 +97,6 @@ class PointsCard(Card):
             show_value(self.gate, problem)
         self.view.takes_points = problem == OWN
         self.view.show_plane(plane, image)
-
-    def _change(self, **changes: object) -> None:
-        self._playgrounds.do(self._playgrounds.plane.change, **changes)
 
     def _clicked(self, place: Floats, other: bool) -> None:
         playgrounds, points = self._playgrounds, self._playgrounds.points

@@ -23,7 +23,8 @@ from nnapp.ui.tabs.train.lines import (
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Line
 from nnapp.ui.widgets.layout import row, shared
-from nnapp.ui.widgets.plot import Axis, Playhead, Plot, Series, Stroke, snug
+from nnapp.ui.widgets.plot import Plot
+from nnapp.ui.widgets.series import Axis, Playhead, Series, Stroke, snug
 from nnapp.ui.widgets.view import View
 
 OPENING_MS = 60

@@ -13,7 +13,7 @@ from nnapp.network.arrays import Floats
 from nnapp.storage.user.runs import Moment, Run
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.plot import Axis, Playhead, Series, Stroke, joined, snug
+from nnapp.ui.widgets.series import Axis, Playhead, Series, Stroke, joined, snug
 
 REDRAW_MS = 330
 NAMED_RUNS = 8  # any before these are drawn as a crowd

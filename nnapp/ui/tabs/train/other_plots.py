@@ -13,7 +13,8 @@ from nnapp.ui.shell.state import State
 from nnapp.ui.tabs.train.lines import REDRAW_MS, Lines, Options
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.layout import row
-from nnapp.ui.widgets.plot import Axis, Plot, Series, Stroke, snug
+from nnapp.ui.widgets.plot import Plot
+from nnapp.ui.widgets.series import Axis, Series, Stroke, snug
 from nnapp.ui.widgets.view import View
 from nnapp.wording import counted
 
