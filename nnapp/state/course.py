@@ -22,6 +22,9 @@ class Stage(Protocol):
 
     def perform(self, step: Step) -> Performance: ...
 
+    def review(self, number: int) -> None:
+        """Show again one of the runs that were last performed."""
+
     def clear(self) -> None:
         """Put back whatever of the user's was set aside."""
 
@@ -42,6 +45,7 @@ class Course:
         self.lesson: Lesson | None = None
         self.number, self.guess, self.trouble = 0, "", ""
         self.verdict: Verdict | None = None
+        self.reviewed = 0  # the run that is on show beside the verdict
         self._performance: Performance | None = None
 
     @property
@@ -112,10 +116,16 @@ class Course:
             return
         except StopIteration as ended:
             self.verdict = self.step.verdict(ended.value, self.guess)
+            self.review(self.step.focus)
         except UserError as error:
             self.trouble = str(error)
         self._performance = None
         self._changed()
+
+    def review(self, number: int) -> None:
+        if self.verdict and self.step and self.step.varies:
+            self.reviewed = number
+            self._stage.review(number)
 
     def stop(self) -> None:
         if self._performance:

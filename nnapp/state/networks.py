@@ -164,7 +164,7 @@ class NetworkInUse:
         def saved() -> None:
             self._facts.pop(str(path), None)
             text = f"Saved “{choice.name}” as {path.name}. {caveats[0]}"
-            self._messages.tell(Topic.NETWORK, text.strip())
+            self._messages.tell(Topic.SAVING, text.strip())
 
         self._writes.submit(path, work, saved, Topic.SAVING)
 

@@ -145,6 +145,14 @@ class RunLibrary:
                 "deleting a run", partial(self._remove, run), partial(self._restore, run)
             )
 
+    def discard(self, run: Run) -> None:
+        """Without a word, and with no undo. One that is growing goes once it has ended."""
+        if run in self.all:
+            run.deleted_at = time.time()
+            self._store_description(run)
+            if run is not self.growing:
+                self._take_out(run)
+
     def begin(self, run: Run) -> None:
         """Make room for a new run, or for more of an old one."""
         if run not in self.all:
@@ -188,7 +196,7 @@ class RunLibrary:
 
     def end(self, run: Run, failure: str) -> None:
         self.growing = run.latest = None
-        if not run.checkpoints:
+        if not run.checkpoints or run.deleted_at:
             self._take_out(run)
             return
         run.outcome = failure or run.outcome
@@ -216,9 +224,7 @@ class RunLibrary:
 
     def _remove(self, run: Run) -> None:
         if run in self.all and run is not self.growing:
-            run.deleted_at = time.time()
-            self._store_description(run)
-            self._take_out(run)
+            self.discard(run)
             self._messages.withdraw(Topic.TRAINING)
             self._messages.withdraw(Topic.DATA)
             self._messages.notice("Run deleted. Undo brings it back.")

@@ -67,6 +67,8 @@ def reading(path: Path, kind: str, limit: int) -> Iterator[None]:
         raise FileError(path, str(error)) from error
     except UnicodeDecodeError as error:
         raise FileError(path, f"is not UTF-8 text, so it cannot be read as {kind}") from error
+    except ImportError as error:
+        raise FileError(path, f"needs a library that will not load here ({error})") from error
     except Exception as error:  # decoders raise every kind of exception on a damaged file
         if isinstance(error, OSError) and error.strerror:
             raise FileError(path, error.strerror) from error

@@ -10,7 +10,6 @@ from functools import partial
 import h5py
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from made_files import FOREIGN
 from numpy.lib.stride_tricks import sliding_window_view
@@ -62,7 +61,7 @@ def test_a_foreign_network_is_handed_on_and_trained_further(tmp_path, name):
     for copy in ("copy.npz", "copy.onnx"):
         api.save(model, tmp_path / copy)
         assert api.load(tmp_path / copy).network.outputs(PIXELS) == wanted
-    session = onnxruntime.InferenceSession(tmp_path / "copy.onnx")
+    session = pytest.importorskip("onnxruntime").InferenceSession(tmp_path / "copy.onnx")
     assert session.run(None, {"pixels": PIXELS.astype(np.float32)})[0] == wanted
     before, after = api.train(model=model, epochs=1, train_size=1000).curve
     assert after.test_accuracy > before.test_accuracy - 0.01

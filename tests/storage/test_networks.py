@@ -1,7 +1,6 @@
 import json
 
 import numpy as np
-import onnxruntime
 import pytest
 from scipy.io import loadmat
 
@@ -54,7 +53,11 @@ def test_onnxruntime_agrees(tmp_path, handwriting, functions):
         network = new_network(Settings(activation=functions[0], output=functions[1]))
     save_model(Model("", network), tmp_path / "n.onnx")
     inputs = inputs_for(network)
-    (outputs,) = onnxruntime.InferenceSession(tmp_path / "n.onnx").run(None, {"pixels": inputs})
+    (outputs,) = (
+        pytest.importorskip("onnxruntime")
+        .InferenceSession(tmp_path / "n.onnx")
+        .run(None, {"pixels": inputs})
+    )
     assert np.abs(outputs - network.outputs(inputs)).max() < 1e-5
 
 

@@ -11,6 +11,7 @@ from nnapp.errors import UserError
 from nnapp.experiments.lessons.lesson import built_in_lessons, read_lesson
 from nnapp.explain.playground.plane import Plane
 from nnapp.storage.resources import documentation
+from nnapp.storage.user import runs
 from nnapp.ui.lessons import stage
 from nnapp.ui.shell.help import Help
 from nnapp.ui.tabs.playground import player
@@ -69,7 +70,7 @@ def test_the_first_start_offers_a_lesson_and_the_place_is_remembered(open_window
     assert (window.lessons.offer.isVisible(), window.state.input.reading.text) == (True, "3")
     window.lessons.start.click()
     settle(window)
-    window.lessons.drawer.page.next.click()
+    QTest.keySequence(window, "PgDown")
     window.close()
     again = open_window()
     assert not again.lessons.offer.isVisible()
@@ -84,8 +85,11 @@ def test_a_lesson_gives_the_users_work_back(open_window):
     draw(window.draw.canvas, strokes_of("3"))
     show_tab(window, "Playground").plane.player.step.click()
     settle(window)
+    show_tab(window, "Inside").network.panel.switch.click()
     model, sketch, plane = state.network.model, state.input.content, state.playgrounds.plane
     drawer = begin(window, 3)
+    state.input.clear()
+    draw(show_tab(window, "Inside").canvas, strokes_of("2"))
     drawer.course.go_to(2)
     drawer.course.choose("About 90%")
     drawer.course.run()
@@ -98,7 +102,9 @@ def test_a_lesson_gives_the_users_work_back(open_window):
         sketch,
         plane,
     )
-    assert [r for r in state.runs.all if r.visible] == [state.runs.selected] == [run]
+    assert (state.runs.all, state.runs.selected, run.visible) == ([run], run, True)
+    assert [stored.id for stored in runs.load_all()[0]] == [run.id]
+    assert show_tab(window, "Inside").network.panel.experiments.off
     assert [window.train.form.fields[n].text() for n in ("learning_rate", "hidden")] == [
         "half-typed",
         "7",
@@ -142,6 +148,8 @@ def test_a_teachers_lesson_is_judged_by_the_real_figures(window, tmp_path):
         plane, page = window.state.playgrounds.plane, window.lessons.drawer.page
         assert headline in page.headline.text()
         assert f"{plane.test.right / 60:.1%}".replace("100.0", "100") in page.verdict.text()
+        page.runs.choose(0)
+        assert window.state.playgrounds.plane.settings.features == ("x", "y")
     window.lessons.drawer.to_contents.click()
     settle(window)
     assert window.lessons.drawer.contents.options[-1].accessibleName() == "<b>Mine</b>"

@@ -26,6 +26,7 @@ from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
 from nnapp.ui.shell.data_preview import DataPreview
 from nnapp.ui.widgets import theme
+from nnapp.ui.widgets.painted import width_of
 
 TABS = ["Draw", "Train", "Inside", "Playground", "My drawings"]
 
@@ -120,10 +121,10 @@ def test_damaged_settings_are_reported_and_left_alone(open_window, home):
 
 
 def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_path):
-    save_model(Model("", new_network(Settings(hidden=(25,), image_size=20))), tmp_path / "<i>.mat")
-    window.files.open(tmp_path / "<i>.mat")
+    save_model(Model("", new_network(Settings(hidden=(25,), image_size=20))), tmp_path / "&amp;.mat")
+    window.files.open(tmp_path / "&amp;.mat")
     settle(window)
-    assert "<i>.mat reads" in window.banner.text.text()
+    assert "&amp;.mat reads" in window.banner.text.text()
     assert "near chance" in window.banner.text.text()
     show_tab(window, "Train").setup.from_current.click()
     settle(window)
@@ -172,3 +173,13 @@ def test_a_bad_file_gets_a_message_and_changes_nothing(window, tmp_path):
 
 def test_random_actions(open_window, tmp_path):
     assert stress(open_window, tmp_path, actions=1000, seed=0) == 1000
+
+
+def test_words_that_grew_while_out_of_sight_get_their_room(window):
+    bar = show_tab(window, "Train").views.bar
+    show_tab(window, "Draw")
+    window.looks.set_text_scale(1.5)
+    window.resize(1400, 800)
+    show_tab(window, "Train")
+    settle(window)
+    assert bar.tabRect(0).width() > width_of("Accuracy", "control") + 10

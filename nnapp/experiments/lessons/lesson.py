@@ -20,7 +20,8 @@ from nnapp.training.specs import checked, specs_of, suggestion
 MOST_PARTS, MOST_RUNS, LONGEST_TEXT = 40, 8, 2000
 _LESSON_KEYS: dict[str, type] = {"title": str, "step": list}
 _STEP_KEYS = {
-    "say": str, "show": str, "set": dict, "vary": dict, "steps": int, "ask": str, "guesses": list,
+    "say": str, "show": str, "set": dict, "vary": dict, "steps": int, "focus": int,
+    "ask": str, "guesses": list,
     "answer": str, "claim": list, "result": str, "why": str,
 }  # fmt: skip
 _KINDS = {
@@ -50,6 +51,7 @@ class Step:
     claims: tuple[str, ...] = ()
     result: str = ""
     why: str = ""
+    focus: int = 0  # the run that stays on show
 
     @property
     def activity(self) -> Activity:
@@ -158,9 +160,11 @@ def _step(table: dict[str, Any]) -> Step:
             f"steps must be from 1 to {most:,}" if most else "steps is only for the playgrounds"
         )
     varies, runs = _runs(view, table)
+    if not 1 <= (focus := table.get("focus", len(runs))) <= len(runs):
+        raise UserError(f"focus must be the number of a run, from 1 to {len(runs)}")
     step = Step(
         table["say"], view, runs, varies, steps, table.get("ask", ""), guesses, answer,
-        tuple(map(str, table.get("claim", ()))), table.get("result", ""), table.get("why", ""),
+        tuple(map(str, table.get("claim", ()))), table.get("result", ""), table.get("why", ""), focus - 1,
     )  # fmt: skip
     # A mistake in a claim or a sentence should show now, and not in front of a class.
     step.verdict([dict.fromkeys(step.activity.figures, 0.0)] * len(runs), "")

@@ -103,6 +103,12 @@ class Hill(Playable):
         self.earlier = [*self.earlier, *[self.path] * bool(self.steps)][1 - MOST_PATHS :]
         self._begin(replace(self.settings, **changes))
 
+    def compare_with(self, other: "Hill") -> None:
+        paths = (*other.earlier, other.path)
+        self.earlier = [p for p in paths if p is not self.path and len(p.costs) > 1][
+            1 - MOST_PATHS :
+        ]
+
     def reset(self) -> None:
         self.earlier = []
         self._begin(self.settings)

@@ -5,10 +5,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout
 
 from nnapp.experiments.lessons.lesson import Step, built_in_lessons
 from nnapp.state.course import Course, Stage
+from nnapp.training.settings import format_setting
 from nnapp.ui.shell.state import State
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
@@ -23,8 +25,9 @@ from nnapp.ui.widgets.controls import (
     warning,
 )
 from nnapp.ui.widgets.dialogs import ask_to_open
-from nnapp.ui.widgets.layout import GAP, PADDING, STRETCH, WIDE_GAP, Panel, column, row
+from nnapp.ui.widgets.layout import GAP, PADDING, STRETCH, WIDE_GAP, Panel, column, holder, row
 from nnapp.ui.widgets.painted import Dashes
+from nnapp.ui.widgets.segments import Segments
 from nnapp.ui.widgets.view import View
 
 
@@ -158,6 +161,8 @@ class StepPage(View):
             Label(wrap=True),
         )
         self.trouble = warning()
+        self.runs = Segments("Run on show", {}, lambda: course.review(self.runs.value))
+        self._runs_row = holder(row(caption("See run"), self.runs, STRETCH))
         for label in (self._title, self.words, self.question, self.headline, self.verdict):
             label.setMinimumWidth(1)  # or one very long word would widen the drawer
         self.back = Button(
@@ -177,6 +182,7 @@ class StepPage(View):
                 self._guesses,
                 self.headline,
                 self.verdict,
+                self._runs_row,
                 self.trouble,
                 STRETCH,
                 gap=WIDE_GAP,
@@ -185,6 +191,9 @@ class StepPage(View):
         head = column(self._title, row(self._progress, self._count, grow=self._progress), gap=2)
         buttons = row(self.back, self.next, self.skip, grow=self.next)
         self.setLayout(column(head, self._panel, buttons, grow=self._panel))
+        # These are the keys that a presenter's clicker sends.
+        QShortcut(QKeySequence("PgDown"), self).activated.connect(self._go_on)
+        QShortcut(QKeySequence("PgUp"), self).activated.connect(self.back.click)
 
     def refresh(self) -> None:
         course = self._course
@@ -217,6 +226,11 @@ class StepPage(View):
         say(self.headline, verdict.headline if verdict else "")
         say(self.verdict, verdict.text if verdict else "")
         say(self.trouble, course.trouble)
+        self._runs_row.setVisible(bool(verdict and step.varies))
+        if verdict and step.varies:
+            values = (format_setting(getattr(run, step.varies)) or "none" for run in step.runs)
+            self.runs.refill({n: (str(n + 1), f"With {value}.") for n, value in enumerate(values)})
+            self.runs.show_value(course.reviewed)
         is_due = bool(step.ask and not verdict)
         onward = "Finish" if is_last else "Next"
         self.next.setText(

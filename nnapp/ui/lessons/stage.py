@@ -13,7 +13,7 @@ from nnapp.explain.playground.hill import Hill
 from nnapp.explain.playground.plane import Plane
 from nnapp.state.course import Performance
 from nnapp.state.derived import Derived
-from nnapp.state.input import Content, ReadyPixels
+from nnapp.state.input import ReadyPixels
 from nnapp.state.networks import Choice
 from nnapp.state.training import DataChoice
 from nnapp.storage.networks.formats import built_in
@@ -22,7 +22,7 @@ from nnapp.storage.user.runs import Run
 from nnapp.ui.shell.state import State
 from nnapp.ui.shell.top_bar import Tab
 
-LINGER_SECONDS = 1.2  # on one run's outcome, before the next begins
+LINGER_SECONDS = 1.8  # on one run's outcome, before the next begins
 _CHANGED = "Something was changed while it ran, so the figures would not be the lesson's."
 _Run = Generator[None, None, Figures]
 
@@ -34,7 +34,9 @@ class WindowStage:
         self._working = Derived[Figures](state.workers, lambda: None)
         self._to_put_back: dict[str, Callable[[], object]] = {}
         self._runs: list[Run] = []
-        self._digit: ReadyPixels | None = None
+        self._reviews: list[
+            Callable[[], object]
+        ] = []  # each shows one of the last step's runs again
 
     def set_scene(self, step: Step) -> None:
         first, playgrounds = step.runs[0], self._state.playgrounds
@@ -54,6 +56,7 @@ class WindowStage:
 
     def perform(self, step: Step) -> Performance:
         self.set_scene(step)
+        self._reviews = []
         if step.activity is TRAINING:
             return (yield from self._train(step))
         figures: list[Figures] = []
@@ -65,18 +68,24 @@ class WindowStage:
             figures.append((yield from run(step, settings)))
         return figures
 
+    def review(self, number: int) -> None:
+        self._reviews[number]()
+
     def clear(self) -> None:
         while self._to_put_back:
             self._to_put_back.popitem()[1]()
 
     def _play(self, step: Step, settings: Any) -> _Run:
         playgrounds, is_plane = self._state.playgrounds, step.activity is PLANE
-        if is_plane:
-            playgrounds.lend(Plane(settings, playgrounds.points), playgrounds.hill)
-        else:
-            playgrounds.change_hill(**vars(settings))
-        plane, hill = playgrounds.plane, playgrounds.hill
+        plane, hill = (
+            Plane(settings if is_plane else None, playgrounds.points),
+            Hill(None if is_plane else settings),
+        )
+        if self._reviews:
+            hill.compare_with(playgrounds.hill)
+        playgrounds.lend(plane, hill)
         model = plane if is_plane else hill
+        self._reviews.append(partial(self._play_again, plane, hill))
         playgrounds.do(model.play, step.steps)
         try:
             while model.steps < step.steps and not (
@@ -88,6 +97,11 @@ class WindowStage:
         finally:
             playgrounds.do(model.pause)
         return activities.plane_figures(plane) if is_plane else activities.hill_figures(hill)
+
+    def _play_again(self, plane: Plane, hill: Hill) -> None:
+        self._show(Tab.PLAYGROUND)
+        hill.compare_with(self._state.playgrounds.hill)
+        self._state.playgrounds.lend(plane, hill)
 
     def _set_up_training(self, step: Step) -> Any:
         tab, runs = self._show(Tab.TRAIN), self._state.runs
@@ -103,6 +117,7 @@ class WindowStage:
             {"cost": tab.costs, "gradients": tab.gradients}.get(step.view, tab.curves)
         )
         if not self._state.training.active:
+            self._discard_runs()
             runs.show_only([])  # a lesson's runs are clearest by themselves
             runs.select(None)
         return tab
@@ -120,6 +135,7 @@ class WindowStage:
         training.start(step.runs, DataChoice(), step.varies, None)
         runs = [order.run for order in (training.active, *training.waiting) if order]
         self._runs += runs
+        self._reviews = [partial(self._select, run) for run in runs]
         try:
             while training.active and training.active.run in runs:
                 yield
@@ -132,9 +148,21 @@ class WindowStage:
             raise UserError("The runs ended early, so there are no figures to judge by.")
         return [activities.run_figures(run.curve) for run in runs]
 
-    def _show_again(self, visible: list[Run], known: set[Run], selected: Run | None) -> None:
-        """The lesson's own runs stay in the list, hidden."""
+    def _select(self, run: Run) -> None:
+        self._show(Tab.TRAIN)
+        if run in self._state.runs.all:
+            self._state.runs.select(run)
+
+    def _discard_runs(self) -> None:
+        """All but those that the user has named or put to use."""
         runs = self._state.runs
+        for run in self._runs:
+            if not run.name and run is not runs.in_use:
+                runs.discard(run)
+
+    def _show_again(self, visible: list[Run], known: set[Run], selected: Run | None) -> None:
+        runs = self._state.runs
+        self._discard_runs()
         own = [run for run in runs.all if run not in known and run not in self._runs]
         runs.show_only([*visible, *own])
         runs.select(own[-1] if own else selected if selected in runs.all else None)
@@ -142,20 +170,18 @@ class WindowStage:
     def _look(self, view: str, scene: Scene) -> Any:
         state, before = self._state, self._state.input.content
         self._to_put_back.setdefault("network", partial(self._use_again, state.network.choice))
-        if before is not self._digit:
-            self._to_put_back["drawing"] = partial(self._draw_again, before)
+        self._to_put_back.setdefault(
+            "drawing", partial(state.input.show, before, "leaving a lesson")
+        )
         if state.network.model.network is not scene.model.network:
             state.network.use(scene.model, scene.network)
-        self._digit = ReadyPixels.of(scene.example, 0, "An MNIST test digit")
-        state.input.show(self._digit, "a lesson's digit")
+        state.input.show(
+            ReadyPixels.of(scene.example, 0, "An MNIST test digit"), "a lesson's digit"
+        )
         tab = self._show(Tab.DRAW if view == "draw" else Tab.INSIDE)
         if view != "draw":
             tab.set_scene(view, scene)
         return tab
-
-    def _draw_again(self, content: Content) -> None:
-        if self._state.input.content is self._digit:
-            self._state.input.show(content, "leaving a lesson")
 
     def _use_again(self, choice: Choice) -> None:
         """Unless the user has since chosen a network of their own."""
@@ -165,6 +191,7 @@ class WindowStage:
 
     def _examine(self, step: Step, scene: Scene) -> _Run:
         tab = self._look(step.view, scene)
+        self._reviews.append(partial(self._look, step.view, scene))
         if step.view == "map":
             while not (
                 (found := tab.map.mapping.value) and found.is_settled and not tab.map.is_stale
@@ -174,7 +201,7 @@ class WindowStage:
                 raise UserError(_CHANGED)
             return {"agreement": found.agreement}
         if step.view == "learning-step":
-            yield from tab.step.taking_a_step()
+            yield from tab.step.checking_the_gradient()
         source = object()
         while not (
             figures := self._working.get(source, lambda handle: step.activity.run(scene, 0))

@@ -61,14 +61,15 @@ class Label(QLabel):
 
 
 class Line(Label):
-    """One line that asks for no width, and ends in … if it is given too little."""
+    """Text that asks for no width, and ends in … if it is given too little."""
 
     def __init__(self, text: str = "", role: str = "caption", tone: str = "muted") -> None:
         super().__init__(text, role, tone)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        lines, mode = self.text().split("\n"), Qt.TextElideMode.ElideRight
+        text = "\n".join(self.fontMetrics().elidedText(line, mode, self.width()) for line in lines)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from nnapp.ui.widgets.controls import Handler
@@ -46,6 +47,10 @@ class Segments(QTabBar):
                     self.setTabToolTip(self.addTab(title), tip)
                 if kept in choices:
                     self.choose(kept)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setIconSize(self.iconSize())  # makes Qt measure the tabs, if the text grew meanwhile
+        super().showEvent(event)
 
     def framed(self) -> Card:
         return Card(row(self), (5, 4))

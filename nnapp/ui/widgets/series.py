@@ -50,7 +50,7 @@ class Axis:
         high: float,
         words: Callable[[float], str] = "{:g}".format,
         least_step: float = 0,
-        count: int = 5,
+        count: float = 5,
     ) -> "Axis":
         """With ticks on round numbers."""
         rough = max((high - low) / count, least_step, 1e-12)

@@ -83,6 +83,8 @@ def _verdict(words: str, accuracy: float, digits: int) -> str:
             " That is near chance, and no other choice lifts it: "
             "it may be untrained, or trained on other data."
         )
+    elif accuracy > 0.97:
+        verdict += " It may have learnt those, so expect less on test digits."
     return verdict
 
 

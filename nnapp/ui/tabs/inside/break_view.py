@@ -273,6 +273,6 @@ def _name(name: str) -> str:
 def _verdicts(networks: list[Network], names: list[str], image: Floats) -> list[str]:
     readings = (read_pixels(network, image).characters[0] for network in networks)
     return [
-        f"{seen.name} ({seen.outputs.max():.2f}), says {name}"
+        f"{name} says {seen.name}\N{NO-BREAK SPACE}({seen.outputs.max():.2f})"
         for name, seen in zip(names, readings, strict=False)
     ]

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from nnapp.ui.widgets.controls import Line
+from nnapp.ui.widgets.controls import Label, Line
 from nnapp.ui.widgets.layout import column
 from nnapp.ui.widgets.painted import CENTRE, ImageView
 
@@ -12,9 +12,10 @@ class Exhibit(QWidget):
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()
         self.title, self.view = Line(title, "strong", ""), ImageView(title, tip, 4).fill_width()
-        self.verdicts = Line(role="navigation", tone=""), Line(role="navigation")
+        self.verdicts = Label(role="control", wrap=True), Label(tone="muted", wrap=True)
         for label in (self.title, *self.verdicts):
             label.setAlignment(CENTRE)
+            label.setMinimumWidth(1)
         self.setLayout(column(None, self.title, self.view, *self.verdicts, None, gap=4))
 
     def show_image(self, image: QImage | None, verdict: str = "", second: str = "") -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage, QResizeEvent
 
 from nnapp.experiments.samples import Sample
@@ -22,6 +23,7 @@ from nnapp.ui.tabs.inside.neuron_panel import NeuronPanel, as_squares
 from nnapp.ui.tabs.inside.subject import InsideView, Subject
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import (
+    Button,
     Label,
     Line,
     combo,
@@ -47,6 +49,8 @@ _FILTERS = {"weights": ("Filters", "Each filter, and the map that it makes of th
 
 
 class NetworkView(InsideView):
+    crowded = Signal(bool)  # whether it needs the drawing's room too
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
         self._selected: Neuron | None = None
@@ -59,8 +63,16 @@ class NetworkView(InsideView):
         self.digit = narrow(
             combo("Evidence for", "The answer that the heat map is about.", [], self.hurry), 9
         )
+        key = Line("Ink on blue is for")
         self.side = Card(
-            column(heading("For and against"), self.digit, self.evidence, grow=self.evidence)
+            column(
+                heading("For and against"),
+                self.digit,
+                self.evidence,
+                key,
+                grow=self.evidence,
+                gap=4,
+            )
         )
         self.mattered, self.diagram, self.maps = Mattered(), Diagram(), FeatureMaps()
         self.gallery = Gallery(
@@ -73,7 +85,12 @@ class NetworkView(InsideView):
         self.notice = Label(role="caption", tone="notice", wrap=True)
         self._pictures = (self.mattered, self.diagram, self.gallery, self.maps)
         self.panel = NeuronPanel(subject)
-        self._panel_card = Card(column(Panel(column(self.panel), 270)), (WIDE_GAP, WIDE_GAP))
+        self.fold = Button(
+            "Back to the drawing", "Close this close-up.", self.deselect, "link", "back"
+        )
+        self._panel_card = Card(
+            column(self.fold, Panel(column(self.panel), 270), gap=2), (WIDE_GAP, WIDE_GAP)
+        )
         pictures = row(*self._pictures)
         main = Card(
             column(
@@ -159,14 +176,18 @@ class NetworkView(InsideView):
             "Showing a changed copy, and not the network in use." * (network is not in_use),
         )
         # Where there is no room for both, the close-up waits until it is asked for.
-        self._panel_card.setVisible(
-            self.width() > theme.px(640) or (bool(self._selected) and shown is not self.maps)
-        )
+        is_asked_for = self.subject.is_narrow and bool(self._selected) and shown is not self.maps
+        self._panel_card.setVisible(is_asked_for or not self.subject.is_narrow)
+        self.fold.setVisible(is_asked_for)
+        self.crowded.emit(is_asked_for)
         self.panel.show_neuron(trace, selected, selected == self._selected)
         self.panel.show_favourites(
             sample, liked[selected.layer][row_of(network, selected)] if liked else None
         )
         self._show_evidence(trace)
+
+    def deselect(self) -> None:
+        self._pick(Neuron(INPUT, 0))
 
     def _name(self, title: str, about: str) -> None:
         self.title.setText(title)
@@ -202,8 +223,12 @@ class NetworkView(InsideView):
             "What the first layer looks for",
             "Ink on blue excites a neuron, and ink on orange calms it.",
         )
-        if (network, theme.look.dark) != self._in_gallery:
-            self._in_gallery, weights = (network, theme.look.dark), network.weights[0]
+        if (network, theme.look.dark, theme.look.scale) != self._in_gallery:
+            self.gallery.set_side(theme.px(64))
+            self._in_gallery, weights = (
+                (network, theme.look.dark, theme.look.scale),
+                network.weights[0],
+            )
             self.gallery.fill(len(weights), lambda number: as_squares(weights[number]))
 
     def _show_evidence(self, trace: Trace) -> None:

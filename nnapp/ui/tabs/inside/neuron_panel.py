@@ -35,7 +35,7 @@ class NeuronPanel(QWidget):
 
     def __init__(self, subject: Subject) -> None:
         super().__init__()
-        self.experiments = Experiments(subject.network)
+        self.experiments = self._set_aside = Experiments(subject.network)
         self._neuron = Neuron(0, 0)
         self._liked: Examples | None = None
         self.title, self.sums, self.curve = (
@@ -94,9 +94,11 @@ class NeuronPanel(QWidget):
         )
 
     def begin(self, network: Network) -> None:
-        """Drop any experiments, if this is another network."""
-        if network is not self.experiments.original:
-            self.experiments = Experiments(network)
+        """The last experiments wait, in case their network comes back into use."""
+        present, aside = self.experiments, self._set_aside
+        if network is not present.original:
+            self.experiments = aside if aside.original is network else Experiments(network)
+            self._set_aside = present if present.network is not present.original else aside
 
     def show_neuron(self, trace: Trace, neuron: Neuron, was_chosen: bool) -> None:
         (layer, number), network = neuron, trace.network
@@ -163,7 +165,7 @@ class NeuronPanel(QWidget):
         self.edited.emit(self._neuron)
 
     def _restore(self) -> None:
-        self.experiments = Experiments(self.experiments.original)
+        self.experiments = self._set_aside = Experiments(self.experiments.original)
         self.edited.emit(self._neuron)
 
 

@@ -77,7 +77,10 @@ class StepView(InsideView):
         self.side = Card(column(pair, captioned("Cost", self.cost), STRETCH))
         self.back = Button("Back", "Go back one part of the step.", lambda: self._turn(-1))
         self.next = Button("Next", "Go on to the next part.", lambda: self._turn(1), kind="primary")
-        self.title, self.meaning = Line(role="question", tone=""), Label(role="lesson", wrap=True)
+        self.title, self.meaning = (
+            Label(role="question", wrap=True),
+            Label(role="lesson", wrap=True),
+        )
         self.equation, self.numbers = (
             Label(role="question", tone="accent", wrap=True),
             Label(wrap=True),
@@ -144,11 +147,15 @@ class StepView(InsideView):
         self.rate.setValue(rate)
         self.hurry()
 
-    def taking_a_step(self) -> Iterator[None]:
-        """Take the step, yielding until the view is ready for it."""
+    def checking_the_gradient(self) -> Iterator[None]:
+        """Turn to its page and press Check, yielding until the view is ready for each."""
         while self.is_stale or self._half_trained.busy:
             yield
-        self._take()
+        self.stepper.page = [place.kind for place in places(self.stepper.network)].index("gradient")
+        self.hurry()
+        while self.is_stale:
+            yield
+        self._check()
 
     def _show_step(self, image: Floats) -> None:
         stepper, network = self.stepper, self.stepper.network

@@ -14,6 +14,7 @@ from nnapp.state.input import ReadyPixels
 from nnapp.storage.resources import mnist_part
 from nnapp.training.examples import Examples
 from nnapp.ui.shell.state import State
+from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.view import View
 
 
@@ -23,10 +24,14 @@ class Subject(QObject):
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent)
-        self.state = state
+        self.state, self._tab = state, parent
         self.sampling = Derived[Sample](state.workers, self.changed.emit)
         for signal in (state.reading_changed, state.input_changed, state.drawings_changed):
             signal.connect(self.changed)
+
+    @property
+    def is_narrow(self) -> bool:
+        return self._tab.width() < theme.px(880)
 
     @property
     def network(self) -> Network:

@@ -33,21 +33,23 @@ class InsideTab(QWidget):
         self.canvas = Canvas(state.input, state.input_changed, state.reading_changed, hint, 5)
         self.answer = Line(role="score", tone="accent")
         clear = Button("Clear", "Empty the canvas. Key: Escape.", state.input.clear, "round", "bin")
-        reading = row(caption("It reads"), self.answer, clear, grow=self.answer)
+        reading = row(state.folding(caption("It reads")), self.answer, clear, grow=self.answer)
         drawing = Card(
             column(heading("Your drawing"), self.canvas, reading, grow=self.canvas, gap=4)
         )
         sides = row(*(view.side for view in self._all))
-        left = holder(shared(column(drawing, sides, gap=WIDE_GAP), 4, 3))
+        left = self._left = holder(shared(column(drawing, sides, gap=WIDE_GAP), 4, 3))
         top = row(self.views.bar.framed(), STRETCH, *(view.options for view in self._all))
         body = shared(row(left, self.views, gap=WIDE_GAP), 1, 4)
         self.setLayout(page(column(top, body, grow=body)))
         subject.was_read.connect(self._show_answer)
+        self.network.crowded.connect(left.setHidden)
         self.views.currentChanged.connect(self._show_extras)
         self._show_extras()
 
     def set_scene(self, view: str, scene: Scene) -> None:
         """For a lesson, which has chosen the network and the digit already."""
+        self.network.deselect()
         shown = {
             "learning-step": self.step,
             "map": self.map,
@@ -73,6 +75,8 @@ class InsideTab(QWidget):
         self.answer.setText(seen.name)
 
     def _show_extras(self) -> None:
+        self._left.show()
+        self.network.invalidate()
         for view in self._all:
             for extra in (view.options, view.side):
                 extra.setVisible(view is self.views.currentWidget())

@@ -19,7 +19,7 @@ from nnapp.ui.tabs.playground.network_card import NetworkCard
 from nnapp.ui.tabs.playground.player import Player
 from nnapp.ui.tabs.playground.points_card import PointsCard
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.controls import Button, captioned, combo, show_value
+from nnapp.ui.widgets.controls import Button, captioned, combo, refill, show_value
 from nnapp.ui.widgets.layout import (
     GAP,
     PADDING,
@@ -98,7 +98,7 @@ class PlanePage(View):
         controls = Card(
             row(self.player, STRETCH, self._main, self._others, self.more), (PADDING, 4)
         )
-        left = shared(column(self.network, self._lower, gap=WIDE_GAP), 7, 3)
+        left = shared(column(self.network, self._lower, gap=WIDE_GAP), 2, 1)
         body = shared(row(left, self.points, gap=WIDE_GAP), 1, 1)
         self.setLayout(column(controls, body, grow=body, gap=WIDE_GAP))
         controls.setMinimumWidth(1)  # what does not fit goes behind More
@@ -148,6 +148,9 @@ class PlanePage(View):
         settings = plane.settings
         self.player.refresh()
         self.problem.show_value("and" if settings.problem in GATES else settings.problem)
+        smooth = "sigmoid" if plane.is_perceptron else settings.activation
+        lone = {smooth: "Sigmoid", PERCEPTRON: "Perceptron"}  # an output is one or the other
+        refill(self.boxes["activation"], _OFFERED["activation"] if settings.hidden else lone)
         for name, box in self.boxes.items():
             show_value(box, getattr(settings, name))
         for name in ("batch_size", "l2"):
@@ -180,7 +183,7 @@ class PlanePage(View):
         title += f"; test (dashed) {test[-1]:.2f}" * bool(plane.test.total)
         self.cost.show_plot(
             title,
-            Axis.linear(0, last, "{:,.0f}".format, 1, 2),
+            Axis.linear(0, last, "{:,.0f}".format, 1, 2.5),
             Axis.linear(0, highest, count=2),
             series,
         )

@@ -81,8 +81,8 @@ class PlaneView(Chart):
             self._draw_corners(painter, plane)
         else:
             painter.drawPixmap(0, 0, self._painted_points(plane))
-        for handle in handles.tolist():
-            rounded(painter, centred(self.at(*handle), 15), theme.paper(), QPen(theme.ink(), 2))
+        for handle in filter(area.contains, (self.at(*place) for place in handles.tolist())):
+            rounded(painter, centred(handle, 15), theme.paper(), QPen(theme.ink(), 2))
         self.draw_cursor(painter)
 
     def _along(self, theta: Floats, reach: float) -> Floats:

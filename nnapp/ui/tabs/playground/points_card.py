@@ -11,7 +11,6 @@ from nnapp.network.arrays import Floats
 from nnapp.state.playgrounds import Playgrounds
 from nnapp.storage import limits
 from nnapp.ui.tabs.playground.plane_view import Legend, PlaneView
-from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import Button, Label, Line, combo, note, show_value
 from nnapp.ui.widgets.dialogs import ask_to_open
 from nnapp.ui.widgets.layout import GAP, PADDING, STRETCH, Card, column, holder, row
@@ -27,7 +26,7 @@ class PointsCard(Card):
         self._playgrounds, self.view = playgrounds, PlaneView()
         self.score, self.scored, self.remark = (
             Label(role="score", tone="accent"),
-            Line(role="body"),
+            Line(),
             note(),
         )
         self.gate = combo(
@@ -81,14 +80,10 @@ class PointsCard(Card):
         plane = self._playgrounds.plane
         problem, tally = plane.settings.problem, plane.test if plane.test.total else plane.training
         self.score.setText(f"{tally.right:,} of {tally.total:,}")
-        learnt = f"test points right; training {plane.training.right:,} of {plane.training.total:,}"
-        self.scored.setText(
-            learnt
-            if plane.test.total and self.width() > theme.px(440)
-            else "test points right"
-            if plane.test.total
-            else "points right"
+        learnt = (
+            f"test points right\n{plane.training.right:,} of {plane.training.total:,} in training"
         )
+        self.scored.setText(learnt if plane.test.total else "points right")
         self.remark.setText(_remark(plane))
         self._legend.setVisible(problem not in (*GATES, OWN))
         self._gate_tools.setVisible(problem in GATES)

@@ -116,6 +116,7 @@ class Setup(Card):
         choose(self.recipe, naming.nearest_preset(settings))
         self.form.fill(settings, varies, values)
         self.use_data(DataChoice())
+        self.explained.emit("")  # these may be far from the preset's
 
     def set_aside(self) -> Callable[[], None]:
         """A function that brings back all that is chosen or typed now."""
@@ -130,6 +131,7 @@ class Setup(Card):
             choose(form.varied, varies)
             form.values.setText(values)
             form.show_values(typed)
+            self._describe()
 
         return bring_back
 
