@@ -1,6 +1,7 @@
 """Take the manual's pictures from the real window.
 
 python tools/screenshots.py docs/images [--size 1024x640] [--dark] [--large-text] [--presentation]
+python tools/screenshots.py .github --animation --size 1024x640
 """
 
 import argparse
@@ -8,7 +9,6 @@ import os
 import tempfile
 from pathlib import Path
 
-import driving
 import numpy as np
 import pen
 from driving import click, draw, settle, show_tab, train, type_settings, wait, wait_until
@@ -102,7 +102,8 @@ def play(playgrounds, model, steps):
 
 
 def record(window, path):
-    """The README's animation: draw, train, look inside."""
+    """The README's animation: draw, watch a network learn, look inside, and play."""
+    window.lessons.offer.hide()
     frames, moves = [], iter(range(10**6))
 
     def frame(milliseconds=80):
@@ -117,13 +118,23 @@ def record(window, path):
     frame(1400)
     show_tab(window, "Train").transport.start.click()
     while window.state.training.active:
-        wait(0.15)
-        frame(150)
+        wait(0.12)
+        frame(140)
     settle(window)
     frame(1200)
     window.state.input.clear()
-    driving.draw(show_tab(window, "Inside").canvas, strokes_of("3"), 0.75, after_move=sometimes)
-    frame(2000)
+    inside = show_tab(window, "Inside")
+    draw(inside.canvas, strokes_of("3"), 0.75, after_move=sometimes)
+    frame(1800)
+    inside.views.setCurrentWidget(inside.map)
+    while not (inside.map.picture.map and inside.map.picture.map.is_settled):
+        frame(160)
+    frame(1500)
+    show_tab(window, "Playground").plane.player.play.click()
+    while window.state.playgrounds.plane.steps < 900:
+        wait(0.06)
+        frame(110)
+    frame(1500)
     images = [image.quantize(96, dither=Image.Dither.NONE) for image, _ in frames]
     images[0].save(path, save_all=True, append_images=images[1:], loop=0,
                    duration=[milliseconds for _, milliseconds in frames])  # fmt: skip

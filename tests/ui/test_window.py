@@ -121,7 +121,9 @@ def test_damaged_settings_are_reported_and_left_alone(open_window, home):
 
 
 def test_a_20x20_course_network_reads_trains_further_and_is_saved(window, tmp_path):
-    save_model(Model("", new_network(Settings(hidden=(25,), image_size=20))), tmp_path / "&amp;.mat")
+    save_model(
+        Model("", new_network(Settings(hidden=(25,), image_size=20))), tmp_path / "&amp;.mat"
+    )
     window.files.open(tmp_path / "&amp;.mat")
     settle(window)
     assert "&amp;.mat reads" in window.banner.text.text()
