@@ -24,6 +24,12 @@ done
 if ! "$python" -c 'import ensurepip' 2>/dev/null; then
     missing="$missing $("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
 fi
+# h5py has no wheels for Python 3.15 yet, so there it is built from source.
+if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 15))'; then
+    for package in libhdf5-dev pkg-config gcc; do
+        installed "$package" || missing="$missing $package"
+    done
+fi
 [ -n "$missing" ] || exit 0
 
 echo "Installing system libraries:$missing"
