@@ -93,6 +93,14 @@ def test_held_out_points_have_no_say_in_the_weights():
     assert first.test.right + second.test.right == 60
 
 
+def test_l2_pulls_each_weight_and_no_bias():
+    free, held = (Plane(PlaneSettings(learning_rate=0.1, l2=l2)) for l2 in (0, 0.5))
+    pull = 0.1 * 0.5 * free.network.thetas[1] * [0, 1, 1, 1, 1, 1]
+    for plane in (free, held):
+        plane.step()
+    np.testing.assert_allclose(free.network.thetas[1] - held.network.thetas[1], pull, atol=1e-12)
+
+
 def test_weights_that_blow_up_are_taken_back():
     plane = played(5000, activation="identity", learning_rate=100, l2=10)
     assert plane.has_blown_up

@@ -1,4 +1,5 @@
 import csv
+import time
 from itertools import count
 from pathlib import Path
 
@@ -76,7 +77,9 @@ def test_a_handed_in_network_opens_as_a_run_to_mark_and_repeat(open_window, tmp_
     assert "seed 7" in (tmp_path / "plot.svg").read_text()
 
 
-def test_open_with_takes_a_run_in_just_once(open_window, tmp_path):
+def test_open_with_takes_a_run_in_just_once(open_window, tmp_path, monkeypatch):
+    load_all = runs.load_all
+    monkeypatch.setattr(runs, "load_all", lambda report: (load_all(report), time.sleep(0.3))[0])
     api.save(api.train(epochs=1, train_size=99), tmp_path / "ada.npz")
     for _ in range(2):
         window = open_window(ready=False)

@@ -10,15 +10,20 @@ from samples import strokes_of
 from scipy.spatial import KDTree
 from textbook import by_hand
 
+from nnapp.explain.breaking import changed
 from nnapp.explain.fooling import fool
 from nnapp.explain.inspecting import pixel_evidence
 from nnapp.explain.tracing import INPUT, Neuron, Trace, pixels_seen
 from nnapp.network.network import DIGITS
 from nnapp.state.training import DataChoice
+from nnapp.storage.networks.formats import save_model
 from nnapp.storage.networks.model import Model
 from nnapp.storage.resources import mnist_part
 from nnapp.training.building import new_network
+from nnapp.training.examples import Examples
+from nnapp.training.holdout import DataRecord
 from nnapp.training.learner import Learner
+from nnapp.training.scoring import score
 from nnapp.training.settings import Settings
 from nnapp.ui.tabs.inside import map_view
 
@@ -276,6 +281,29 @@ def test_break_it_scores_two_networks_on_what_it_shows(window, classic, handwrit
         settle(window)
         assert (view.curves.value[:, 0] > 0.94).all()
         assert (view.curves.value[:, -1] < view.curves.value[:, 0] - 0.1).all()
+
+
+def test_turning_is_clockwise():
+    top = np.zeros((1, 28, 28))
+    top[0, 4, 14] = 1
+    assert np.argwhere(changed(Examples.of_images(top), "turn", 9).images[0]).tolist() == [[14, 23]]
+
+
+def test_no_curve_is_on_digits_that_either_network_has_learnt(window, classic, tmp_path):
+    test = mnist_part("test")
+    for name, learnt in (("rival", test[:5000]), ("own", test[7000:])):
+        save_model(
+            Model(name, classic, record=DataRecord(learnt.fingerprints)), tmp_path / f"{name}.npz"
+        )
+        window.files.open(tmp_path / f"{name}.npz")
+        settle(window)
+    view = show_view(window, "Break it")
+    view.other.setCurrentText("rival")
+    settle(window)
+    sample = view.subject.sample.examples
+    assert np.isin(sample.fingerprints, test[:7000].fingerprints).all()
+    fair = sample.without(test[:5000].fingerprints)
+    assert view.curves.value[:, 0].tolist() == [score(classic, fair).accuracy] * 2
 
 
 def test_the_picture_shown_is_the_one_that_fooled_it(window, handwriting):

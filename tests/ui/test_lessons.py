@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from samples import strokes_of
 
 from nnapp.errors import UserError
+from nnapp.experiments.lessons.claims import Scope, holds
 from nnapp.experiments.lessons.lesson import built_in_lessons, read_lesson
 from nnapp.explain.playground.plane import Plane
 from nnapp.storage.resources import documentation
@@ -173,6 +174,14 @@ def test_a_mistake_in_a_lesson_is_named_by_step(tmp_path, right, wrong, message)
     (tmp_path / "mine.toml").write_text(EXAMPLE.replace(right, wrong), "utf-8")
     with pytest.raises(UserError, match=re.escape(f"mine.toml: {message}")):
         read_lesson(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(("claim", "is_so"), [
+    ("cost.2 > cost.1", True), ("Cost.2 > cost.1 + 25%", False), ("cost.2 <= 2 * cost.1 - 0.1", True),
+    ("cost.2 < 2*cost.1 - 0.15", False), ("30% = cost.1", True),
+])  # fmt: skip
+def test_claims_are_worked_out(claim, is_so):
+    assert holds(claim, Scope({"cost": "{}"}, 2), [{"cost": 0.3}, {"cost": 0.49}]) == is_so
 
 
 def test_help_opens_the_manual_and_follows_its_links(window):

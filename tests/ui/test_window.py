@@ -26,7 +26,6 @@ from nnapp.training.building import new_network
 from nnapp.training.settings import Settings
 from nnapp.ui.shell.data_preview import DataPreview
 from nnapp.ui.widgets import theme
-from nnapp.ui.widgets.painted import width_of
 
 TABS = ["Draw", "Train", "Inside", "Playground", "My drawings"]
 
@@ -179,9 +178,12 @@ def test_random_actions(open_window, tmp_path):
 
 def test_words_that_grew_while_out_of_sight_get_their_room(window):
     bar = show_tab(window, "Train").views.bar
-    show_tab(window, "Draw")
-    window.looks.set_text_scale(1.5)
-    window.resize(1400, 800)
-    show_tab(window, "Train")
     settle(window)
-    assert bar.tabRect(0).width() > width_of("Accuracy", "control") + 10
+    show_tab(window, "Draw")
+    window.looks.set_text_scale(1.3)
+    settle(window)
+    window.lessons.button.click()
+    window.lessons.drawer.contents.options[3].click()
+    window.lessons.drawer.course.go_to(2)
+    settle(window)
+    assert bar.tabRect(0).size() == bar.tabSizeHint(0)
