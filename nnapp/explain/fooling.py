@@ -29,7 +29,7 @@ class Fooling:
 
     @property
     def nudge(self) -> Floats:
-        return (self.after.astype(np.float32) - self.before) * PER_LEVEL
+        return np.asarray((self.after.astype(np.float32) - self.before) * PER_LEVEL)
 
     @property
     def largest(self) -> float:

@@ -34,6 +34,6 @@ def pathway(trace: Trace, strongest: int = 4, shown: int = 6, outputs: int = 2) 
         evenly = np.linspace(0, len(given) - 1, shown).astype(int).tolist()
         sources = np.sort([*dict.fromkeys(leading + evenly)][:shown])
         wires = table[:, sources] / (np.abs(table).max() or 1)
-        columns.append(Column(chosen, a[chosen] / max(a.max(), 1), wires))
+        columns.append(Column(chosen, a[chosen] / max(float(a.max()), 1), wires))
         chosen, importance = sources, given[sources]
     return columns[::-1]

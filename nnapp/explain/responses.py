@@ -16,7 +16,7 @@ MOST_NEURONS = 8000  # of a wider layer, a fixed sample stands for the whole
 
 
 def inputs_of(examples: Examples, network: Network) -> Floats:
-    return examples.at_side(network.side).pixels * PER_LEVEL
+    return np.asarray(examples.at_side(network.side).pixels * PER_LEVEL)
 
 
 def favourites(network: Network, examples: Examples, report: Report = silent) -> list[Integers]:

@@ -84,7 +84,7 @@ def _facts(pieces: list[Piece], runs: Integers) -> Floats:
 def _softened(grids: Floats) -> Floats:
     count, rows, columns = grids.shape
     narrowed = (grids.reshape(-1, columns) @ _blur(columns).T).reshape(count, rows, -1)
-    return _blur(rows) @ narrowed
+    return np.asarray(_blur(rows) @ narrowed)
 
 
 @cache

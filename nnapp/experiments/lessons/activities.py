@@ -78,7 +78,11 @@ def plane_figures(plane: Plane) -> Figures:
 
 
 def hill_figures(hill: Hill) -> Figures:
-    first, last, lowest = hill.path.costs[0], hill.path.costs[-1], surface(hill.settings.cost).min()
+    first, last, lowest = (
+        hill.path.costs[0],
+        hill.path.costs[-1],
+        float(surface(hill.settings.cost).min()),
+    )
     way_down = float(np.clip((first - last) / max(first - lowest, 1e-9), 0, 1))
     return {"first_cost": first, "cost": last, "way_down": way_down, "rises": hill.path.rises}
 

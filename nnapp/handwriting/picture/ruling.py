@@ -49,7 +49,7 @@ def _without_underline(contrast: Floats) -> Floats:
     thick = ndimage.maximum_filter1d(patch, thickness, axis=0)
     slope = max(SLOPES[80:121:2], key=lambda s: float(line_levels(thick, s).sum()))
     levels = line_levels(thick, slope)
-    on_line = levels > max(0.1 * peak(contrast), levels.max() / 2)
+    on_line = levels > max(0.1 * peak(contrast), float(levels.max()) / 2)
     if not 0 < on_line.sum() < 0.22 * np.ptp(rows) + thickness:
         return contrast
     level = np.take_along_axis(patch, shear(slope), 0)

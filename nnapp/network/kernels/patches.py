@@ -53,7 +53,7 @@ class Patches:
 
     def total(self, delta: Floats) -> Floats:
         """delta.sum(axis=1)"""
-        return delta @ self._ones
+        return np.asarray(delta @ self._ones)
 
     def weighted_total(self, delta: Floats) -> Floats:
         """delta @ patches.T"""

@@ -79,7 +79,7 @@ class DataPreview(QDialog):
         self.gallery.fill(len(shown), lambda n: theme.ink_image(shown.image(n)),
                           lambda n: shown.name(n) * pixels.labelled)  # fmt: skip
         _, firsts, counts = np.unique(main.labels, return_index=True, return_counts=True)
-        pairs = zip(firsts, counts, strict=True)
+        pairs = zip(firsts.tolist(), counts.tolist(), strict=True)
         each = "   ".join(f"{main.name(row)}:\N{NO-BREAK SPACE}{count:,}" for row, count in pairs)
         say(self._counts, each * pixels.labelled)
 

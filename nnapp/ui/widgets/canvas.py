@@ -232,9 +232,9 @@ def _paint_stroke(painter: QPainter, stroke: Floats, first: int, lifted: bool) -
     points = [QPointF(x, y) for x, y in stroke[max(first - 2, 0) :].tolist()]
     if first == 0:
         painter.drawPoint(points[0])  # a path with no length paints nothing
-    path = QPainterPath(points[0] if first < 2 else (points[0] + points[1]) / 2)
+    path = QPainterPath(points[0] if first < 2 else (points[0] + points[1]) * 0.5)
     for number in range(1 if first < 2 else 2, len(points)):
-        path.quadTo(points[number - 1], (points[number - 1] + points[number]) / 2)
+        path.quadTo(points[number - 1], (points[number - 1] + points[number]) * 0.5)
         if number % 8 == 0:  # a long path that crosses itself is very slow to fill
             painter.drawPath(path)
             path = QPainterPath(path.currentPosition())

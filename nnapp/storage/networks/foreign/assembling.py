@@ -144,7 +144,7 @@ class _Stack:
         # Gaps in a filter, or less padding on one side, are the same as a wider one with zeros.
         start, wide = padding - before, size + abs(after - before)
         check_size(weights=len(step.weights) * self.shape.maps * wide**2)
-        weights = np.zeros((*step.weights.shape[:2], wide, wide), np.float32)
+        weights: Floats = np.zeros((*step.weights.shape[:2], wide, wide), np.float32)
         taps = slice(start, start + size, step.dilation)
         weights[:, :, taps, taps] = step.weights
         biases, weights = self._paid(step, weights)

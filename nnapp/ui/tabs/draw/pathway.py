@@ -79,7 +79,7 @@ class PathwayView(Painted):
             wires = layer.wires * bool(self._character)
             if starts is places[0]:
                 wires = layer.glow[:, None] * bool(self._character) / 2
-            weakest = np.sort(np.abs(wires), axis=None)[-COLOURED:][0]
+            weakest = float(np.sort(np.abs(wires), axis=None)[-COLOURED:][0])
             for target, source in np.argwhere(np.abs(wires) >= max(weakest, 0.03)).tolist():
                 strength = float(wires[target, source])
                 colour = theme.outline() if starts is places[0] else theme.signed(strength)

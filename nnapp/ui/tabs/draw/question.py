@@ -79,7 +79,7 @@ class Question(Card):
         for key in self.buttons.values():
             key.hide()
             key.deleteLater()
-        grid, self.buttons = self._keys.widget().layout(), {}  # type: ignore[union-attr]
+        grid, self.buttons = self._keys.widget().layout(), {}  # type: ignore[union-attr, unused-ignore]
         assert isinstance(grid, QGridLayout)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)

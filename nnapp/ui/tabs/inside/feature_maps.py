@@ -66,7 +66,7 @@ class FeatureMaps(Painted):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         for number, area in enumerate(self.maps()):
             if area.contains(event.position()):
-                offset = (event.position() - area.topLeft()) / area.width()
+                offset = (event.position() - area.topLeft()) * (1 / area.width())
                 self._pick(number, offset.y(), offset.x())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

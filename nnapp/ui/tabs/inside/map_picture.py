@@ -58,11 +58,8 @@ class MapPicture(Painted):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.map:
-            distances = np.hypot(
-                *(
-                    self._on_screen(_shares(self.map, self.map.places)) - event.position().toTuple()
-                ).T
-            )
+            x, y = self._on_screen(_shares(self.map, self.map.places)).T
+            distances = np.hypot(x - event.position().x(), y - event.position().y())
             if distances.min() < self.line:
                 self.chosen.emit(int(distances.argmin()))
 

@@ -104,7 +104,7 @@ class _Tiles(QStyledItemDelegate):
         super().__init__(shelves)
         self._shelves, self._review = shelves, review
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: Any, index: _Index) -> None:
         drawing, area = self._shelves.at(index), QRectF(option.rect).adjusted(2.5, 2.5, -2.5, -2.5)
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform

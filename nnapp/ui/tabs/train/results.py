@@ -95,7 +95,8 @@ class ResultsView(View):
 
     def _cell_chosen(self) -> None:
         if cell := self.confusion.cell:
-            self._matrix.ensureVisible(*self.confusion.area(*cell).center().toPoint().toTuple())
+            middle = self.confusion.area(*cell).center().toPoint()
+            self._matrix.ensureVisible(middle.x(), middle.y())
         with QSignalBlocker(self.showing):
             self.showing.setCurrentIndex(0)
         self._fill()

@@ -127,7 +127,7 @@ class _Cards(QStyledItemDelegate):
         room = self._view.viewport().width()  # shared out so that only whole cards show
         return QSize(min(room // max(room // theme.px(190), 1), theme.px(250)), theme.px(44))
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: Any, index: _Index) -> None:
         run, is_selected = (
             self._model.rows[index.row()],
             bool(option.state & QStyle.StateFlag.State_Selected),

@@ -95,7 +95,7 @@ class TestExamples(Painted):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for number in range(len(self._images)):
+        for number in range(len(self.preview.examples) if self.preview else 0):
             if self._cell(number).contains(event.position()):
                 self.chosen.emit(number)
 
