@@ -84,10 +84,10 @@ def _arrays_in(path: Path, stack: ExitStack) -> dict[str, Stored]:
 
 def _npy(opener: Callable[[], IO[bytes]]) -> Stored:
     with opener() as file:
-        is_first = npy.read_magic(file) == (1, 0)
-        shape, _, dtype = (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(
-            file
-        )
+        if npy.read_magic(file) == (1, 0):
+            shape, _, dtype = npy.read_array_header_1_0(file)
+        else:
+            shape, _, dtype = npy.read_array_header_2_0(file)
 
     def read() -> Any:
         if dtype.hasobject:
