@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -159,7 +158,7 @@ class RunLibrary:
             run.colour = self._free_colour()
             self.all.append(run)
         for other in [o for o in self.all if o.early and o.early[-1].network][:-WATCHABLE_RUNS]:
-            other.early = tuple(replace(moment, network=None) for moment in other.early)
+            other.forget_early_networks()
         self.growing, self._writer = run, runs.ProgressWriter()
         self.selected, self._rewound_to = run, None
         if not run.visible:
@@ -231,6 +230,7 @@ class RunLibrary:
 
     def _take_out(self, run: Run) -> None:
         self.all.remove(run)
+        run.forget_early_networks()  # it may wait long in the undo history
         if run is self.selected:
             self.selected, self._rewound_to = self.all[-1] if self.all else None, None
         self._changed()

@@ -97,6 +97,9 @@ class Run:
     def snapshot(self) -> "Run":
         return replace(self)
 
+    def forget_early_networks(self) -> None:
+        self.early = tuple(replace(moment, network=None) for moment in self.early)
+
     def checkpoint_path(self, epoch: int) -> Path:
         return self.folder / f"epoch-{epoch}.npz"
 

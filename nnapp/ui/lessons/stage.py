@@ -159,6 +159,7 @@ class WindowStage:
         for run in self._runs:
             if not run.name and run is not runs.in_use:
                 runs.discard(run)
+        self._runs = [run for run in self._runs if run in runs.all]
 
     def _show_again(self, visible: list[Run], known: set[Run], selected: Run | None) -> None:
         runs = self._state.runs

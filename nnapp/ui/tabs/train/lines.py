@@ -1,7 +1,7 @@
 """The runs on show as lines, and the choices of how to plot them."""
 
 from collections.abc import Collection, Hashable
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -22,6 +22,9 @@ SETS = {
     "validation": "Validation: chooses settings",
     "train": "Train: what it learns from",
 }
+
+
+_measured = WeakKeyDictionary[Run, dict[str, Floats]]()
 
 
 class Options(QMenu):
@@ -54,12 +57,10 @@ class Options(QMenu):
 
 def measured(run: Run, name: str) -> Floats:
     """One figure for each epoch, from 0."""
-    return _measured(run, name, len(run.curve))
-
-
-@lru_cache(maxsize=4000)
-def _measured(run: Run, name: str, epochs: int) -> Floats:
-    return np.array([getattr(metrics, name) for metrics in run.curve[:epochs]], float)
+    known = _measured.setdefault(run, {})
+    if len(known.get(name, ())) != len(run.curve) or not run.curve:
+        known[name] = np.array([getattr(metrics, name) for metrics in run.curve], float)
+    return known[name]
 
 
 def stroke_of(run: Run, is_selected: bool) -> Stroke:
