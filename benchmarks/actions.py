@@ -11,7 +11,6 @@ import pen
 from driving import draw, settle, show_tab, type_settings, wait
 from measuring import seconds, show
 from PIL import Image
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from samples import picture_of, strokes_of
 from window import Delays, opened
@@ -23,6 +22,7 @@ from nnapp.storage.resources import mnist
 from nnapp.storage.user import my_digits, runs
 from nnapp.storage.user.home import home, new_name
 from nnapp.training.settings import Settings
+from nnapp.ui.shell.help import Help
 
 FOLDER = home("inputs")
 
@@ -115,7 +115,7 @@ def actions(window):
     timed("Open the lessons", window.lessons.button.click)
     timed("  begin the last", window.lessons.drawer.contents.options[10].click)
     timed("  close them", window.lessons.button.click)
-    timed("The manual", lambda: QTest.keySequence(window, "F1"))
+    timed("The manual", lambda: Help(window, "manual.md").show())
     show_tab(window, "My drawings")
     timed("Select all drawings", mine.shelves.selectAll)
     timed("  relabel them", lambda: state.drawings.digits.relabel(mine.shelves.selected(), "3"))
@@ -126,6 +126,8 @@ def actions(window):
     show_tab(window, "Train")
     timed("Larger text", lambda: window.looks.set_text_scale(1.3))
     window.looks.set_text_scale(1)
+    timed("Dark", lambda: window.looks.set_appearance("dark"))
+    window.looks.set_appearance("system")
 
 
 def training(window, **settings):

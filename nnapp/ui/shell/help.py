@@ -2,10 +2,11 @@
 
 import re
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QCursor,
     QImage,
+    QImageReader,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -22,17 +23,38 @@ PICTURE_WIDTH = 760
 
 
 class _Pages(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Documentation")
+        self._waiting: list[tuple[QUrl, QImageReader]] = []
+        self._decoding = QTimer(self, singleShot=True, interval=5)
+        self._decoding.timeout.connect(self._decode)
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        ratio, image = (
-            self.devicePixelRatioF(),
-            QImage(str(documentation("images", QUrl(name).fileName()))),
+        # Decoding them all at once would hold the window, so each follows in a turn of its own.
+        path, ratio = documentation("images", QUrl(name).fileName()), self.devicePixelRatioF()
+        reader, width = QImageReader(str(path)), round(theme.px(PICTURE_WIDTH) * ratio)
+        reader.setScaledSize(
+            reader.size().scaled(width, 10 * width, Qt.AspectRatioMode.KeepAspectRatio)
         )
-        image = image.scaledToWidth(
-            round(theme.px(PICTURE_WIDTH) * ratio), Qt.TransformationMode.SmoothTransformation
-        )
-        image.setDevicePixelRatio(ratio)
+        self._waiting.append((QUrl(name), reader))
+        self._decoding.start()
+        blank = QImage(reader.scaledSize(), QImage.Format.Format_Mono)
+        blank.setColorTable([0, 0])
+        return self._offer(QUrl(name), blank)
+
+    def _decode(self) -> None:
+        name, reader = self._waiting.pop(0)
+        self._offer(name, reader.read())
+        self.viewport().update()
+        if self._waiting:
+            self._decoding.start()
+
+    def _offer(self, name: QUrl, image: QImage) -> QImage:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.document().addResource(QTextDocument.ResourceType.ImageResource.value, name, image)
         return image
 
 
@@ -40,8 +62,7 @@ class Help(QDialog):
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.pages = _Pages(openLinks=False)
-        self.pages.setAccessibleName("Documentation")
+        self.pages = _Pages()
         self.pages.document().setDocumentMargin(PADDING)
         self.pages.anchorClicked.connect(self._follow)
         self.pages.sourceChanged.connect(self._tidy)
@@ -95,6 +116,8 @@ class Help(QDialog):
             if isinstance(table, QTextTable):
                 look = table.format()
                 look.setCellPadding(5)
+                look.setTopMargin(GAP)
+                look.setBottomMargin(GAP)
                 look.setBorderBrush(theme.faint())
                 look.setBorderCollapse(False)
                 look.setCellSpacing(0)

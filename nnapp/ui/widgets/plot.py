@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QWidgetAction
 
 from nnapp.ui.widgets import theme
 from nnapp.ui.widgets.controls import described
@@ -15,6 +16,7 @@ from nnapp.ui.widgets.view import guarded
 
 MOST_THICK_POINTS = 700  # a thick line paints many times slower than a thin one
 LONGEST_LABEL = 150  # pixels
+_options: dict[str, tuple[object, object]] = {}
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -27,6 +29,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._series: Mapping[Hashable, Series] = {}
         self._playhead: Playhead | None = None
         super().__init__(enableMenu=False)
+        _share_options(self.getPlotItem())
         described(self, name, tip)
         self._items: dict[Hashable, tuple[pg.PlotDataItem, object]] = {}
         self._settled: dict[str, object] = {}
@@ -262,6 +265,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         changed = self._settled.get(name, self) != value
         self._settled[name] = value
         return changed
+
+
+def _share_options(item: pg.PlotItem) -> None:
+    """Each plot comes with 70 hidden widgets of options, which slow every change of look.
+
+    We leave them at their defaults, so the first plot's serve for all.
+    """
+    first = _options.setdefault("first", (item.ctrl, item.ctrlMenu))
+    if first[0] is not item.ctrl:
+        for unused in (item.ctrlMenu, *item.findChildren(QWidgetAction)):
+            unused.deleteLater()
+        item.ctrl, item.ctrlMenu = first
 
 
 def spread(wanted: Sequence[float], pitch: float, first: float, last: float) -> list[float]:

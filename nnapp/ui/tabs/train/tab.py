@@ -40,6 +40,8 @@ from nnapp.ui.widgets.layout import (
 from nnapp.ui.widgets.segments import Views
 from nnapp.ui.widgets.view import View
 
+MOST_IN_A_KEY = 30  # of an exported plot; the CSV has every run
+
 
 class TrainTab(View):
     def __init__(self, state: State, open_data: Handler) -> None:
@@ -163,8 +165,11 @@ class TrainTab(View):
         view = view if isinstance(view, PlotView) else self.curves
         self.views.setCurrentWidget(view)
         view.catch_up()
-        key = []
-        for run in view.named_runs():
+        named = view.named_runs()
+        key = [(f"{len(named) - MOST_IN_A_KEY:,} earlier runs", QPen(theme.faint()))] * (
+            len(named) > MOST_IN_A_KEY
+        )
+        for run in named[-MOST_IN_A_KEY:]:
             stroke = stroke_of(run, run is runs.selected)
             words = (
                 f"{runs.names[run.id]}: {run.accuracy():.2%}; {describing.settings_in_full(run)}"
