@@ -166,7 +166,10 @@ def main():
                     settle(window)
                 window.toast.hide()
                 wait(0.3)
-                window.grab().save(str(arguments.folder / f"{name}.png"))
+                # The manual ships in the wheel, and 256 colours take a third of the room.
+                picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
+                picture = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+                picture.save(arguments.folder / f"{name}.png", optimize=True)
         window.close()
 
 

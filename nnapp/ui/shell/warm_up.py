@@ -32,7 +32,7 @@ class WarmUp(QObject):
             *pieces,
             gc.freeze,
         ]
-        self._timer = QTimer(self, interval=120)
+        self._timer = QTimer(self, interval=60)
         self._timer.timeout.connect(self._next)
         self._timer.start()
 

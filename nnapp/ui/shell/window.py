@@ -101,7 +101,8 @@ class Window(QMainWindow):
         if chosen.maximised:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.setFocus()
-        self.warm_up = WarmUp(state, [splitter, *(page.content for page in self.pages.values())])
+        halves = (half for page in self.pages.values() for half in (page.build, page.content))
+        self.warm_up = WarmUp(state, [splitter, *halves])
         QTimer.singleShot(0, self, self._load_stored)
 
     @property

@@ -71,12 +71,17 @@ class LazyPage(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(self._layout)
 
-    def content(self) -> QWidget:
-        if self._content is None:
-            self._content = self._make()
-            self._layout.addWidget(self._content)
-            self._content.show()
+    def build(self) -> QWidget:
+        """The first half of the work. Putting it in place takes about as long again."""
+        self._content = self._content or self._make()
         return self._content
+
+    def content(self) -> QWidget:
+        content = self.build()
+        if not self._layout.count():
+            self._layout.addWidget(content)
+            content.show()
+        return content
 
     def showEvent(self, event: QShowEvent) -> None:
         with guarded():

@@ -4,7 +4,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from nnapp.ui.widgets.controls import Label, Line
-from nnapp.ui.widgets.layout import column
+from nnapp.ui.widgets.layout import GAP, column
 from nnapp.ui.widgets.painted import CENTRE, ImageView
 
 
@@ -16,7 +16,8 @@ class Exhibit(QWidget):
         for label in (self.title, *self.verdicts):
             label.setAlignment(CENTRE)
             label.setMinimumWidth(1)
-        self.setLayout(column(None, self.title, self.view, *self.verdicts, None, gap=4))
+        self.setContentsMargins(0, GAP, 0, 0)
+        self.setLayout(column(self.title, self.view, *self.verdicts, None, gap=4))
 
     def show_image(self, image: QImage | None, verdict: str = "", second: str = "") -> None:
         self.view.set_image(image)

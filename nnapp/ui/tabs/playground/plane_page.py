@@ -164,7 +164,7 @@ class PlanePage(View):
         self.more.setVisible(not all_fit)
         self._main.setVisible(all_fit or not self.more.isChecked())
         self._others.setVisible(all_fit or self.more.isChecked())
-        self._lower.setVisible(self.height() > theme.px(420))
+        self._lower.setVisible(self.height() > theme.px(390))
 
     def _show_cost(self, plane: Plane) -> None:
         steps, training, test = np.array(plane.curve).T

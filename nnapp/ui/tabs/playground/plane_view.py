@@ -1,5 +1,7 @@
 """The plane, coloured by what a neuron says at each place, with the points on it."""
 
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen, QPixmap
@@ -130,15 +132,26 @@ class PlaneView(Chart):
         source = (plane.points, plane.settings.held_out, self.size(), ratio, theme.look.dark)
         if source != self._points_of:
             self._points_of, self._points = source, self.blank_sheet()
-            points, is_crowded = plane.points, len(plane.points) > 600
-            side = max(self.area().width() / (80 if is_crowded else 44), 4)
+            side = max(self.area().width() / (80 if len(plane.points) > 600 else 44), 4)
+            stamps = {kind: _stamp(side, ratio, *kind) for kind in product((False, True), repeat=2)}
+            kinds = zip((plane.points.targets > 0).tolist(), plane.held_out.tolist(), strict=True)
+            corner, low = self.area().bottomLeft() - QPointF(side, side), plane.span[0]
+            offsets = (plane.points.places - low) * self.area().width() / np.ptp(plane.span)
             with QPainter(self._points) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_crowded)
-                for place, *kind in zip(
-                    points.places.tolist(), points.targets > 0, plane.held_out.tolist(), strict=True
-                ):
-                    paint_point(painter, self.at(*place), side, *kind)
+                for (x, y), kind in zip(offsets.tolist(), kinds, strict=True):
+                    painter.drawPixmap(corner + QPointF(x, -y), stamps[kind])
         return self._points
+
+
+def _stamp(side: float, ratio: float, is_blue: bool, is_hollow: bool) -> QPixmap:
+    """One point, in the middle of a square twice its size."""
+    stamp = QPixmap(round(2 * side * ratio), round(2 * side * ratio))
+    stamp.setDevicePixelRatio(ratio)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_point(painter, QPointF(side, side), side, is_blue, is_hollow)
+    return stamp
 
 
 class Legend(Painted):
