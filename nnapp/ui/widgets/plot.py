@@ -1,6 +1,7 @@
 """One pyqtgraph plot in the app's look: lines named at their ends, and perhaps a playhead."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,7 +17,6 @@ from nnapp.ui.widgets.view import guarded
 
 MOST_THICK_POINTS = 700  # a thick line paints many times slower than a thin one
 LONGEST_LABEL = 150  # pixels
-_options: dict[str, tuple[object, object]] = {}
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -270,13 +270,17 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 def _share_options(item: pg.PlotItem) -> None:
     """Each plot comes with 70 hidden widgets of options, which slow every change of look.
 
-    We leave them at their defaults, so the first plot's serve for all.
+    We leave them at their defaults, so one set serves for all.
     """
-    first = _options.setdefault("first", (item.ctrl, item.ctrlMenu))
-    if first[0] is not item.ctrl:
-        for unused in (item.ctrlMenu, *item.findChildren(QWidgetAction)):
-            unused.deleteLater()
-        item.ctrl, item.ctrlMenu = first
+    for unused in (item.ctrlMenu, *item.findChildren(QWidgetAction)):
+        unused.deleteLater()
+    item.ctrl, item.ctrlMenu = _spare_plot().ctrl, _spare_plot().ctrlMenu
+
+
+@cache
+def _spare_plot() -> pg.PlotItem:
+    """It is in no window, so it outlives them all."""
+    return pg.PlotItem(enableMenu=False)
 
 
 def spread(wanted: Sequence[float], pitch: float, first: float, last: float) -> list[float]:
