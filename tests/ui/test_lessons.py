@@ -193,3 +193,27 @@ def test_help_opens_the_manual_and_follows_its_links(window):
     pages.anchorClicked.emit(QUrl("mathematics.md"))
     pages.anchorClicked.emit(QUrl("../nnapp/network/descent.py"))
     assert window.findChild(Help).windowTitle() == "The mathematics"
+
+
+def test_a_lessons_run_is_kept_once_the_user_trains_it_further(window):
+    state, course = window.state, begin(window, 5).course
+    course.go_to(2)
+    course.run()
+    wait_until(lambda: course.verdict, 120)
+    kept, *others = state.runs.all
+    epochs = len(kept.curve)
+    state.training.train_more(kept, 1)
+    window.lessons.button.click()
+    settle(window)
+    assert others
+    assert (state.runs.all, len(kept.curve)) == ([kept], epochs + 1)
+
+
+def test_a_step_run_by_the_clicker_can_be_stopped(window, monkeypatch):
+    monkeypatch.setattr(Plane, "steps_a_frame", lambda plane: 1)
+    drawer = begin(window, 2)
+    QTest.keySequence(window, "PgDown")
+    drawer.page.catch_up()
+    assert drawer.course.is_running
+    drawer.page.next.click()
+    assert (drawer.course.is_running, drawer.course.verdict) == (False, None)

@@ -80,13 +80,8 @@ class Drawer(QFrame):
 
     def _show(self) -> None:
         lesson, built_in = self.course.lesson, built_in_lessons()
-        self._place.setText(
-            f"Lesson {built_in.index(lesson) + 1}"
-            if lesson in built_in
-            else "Lesson"
-            if lesson
-            else "Lessons"
-        )
+        number = f" {built_in.index(lesson) + 1}" if lesson in built_in else ""
+        self._place.setText(f"Lesson{number}" if lesson else "Lessons")
         self.to_contents.setVisible(bool(lesson))
         shown, hidden = (self.page, self.contents) if lesson else (self.contents, self.page)
         hidden.hide()
@@ -232,15 +227,13 @@ class StepPage(View):
             self.runs.refill({n: (str(n + 1), f"With {value}.") for n, value in enumerate(values)})
             self.runs.show_value(course.reviewed)
         is_due = bool(step.ask and not verdict)
-        onward = "Finish" if is_last else "Next"
-        self.next.setText(
-            "Stop"
-            if course.is_running
-            else ("Try it" if course.guess else "Pick a guess")
-            if is_due
-            else onward
-        )
-        self.next.setEnabled(not is_due or bool(course.guess))
+        if course.is_running:
+            self.next.setText("Stop")
+        elif is_due:
+            self.next.setText("Try it" if course.guess else "Pick a guess")
+        else:
+            self.next.setText("Finish" if is_last else "Next")
+        self.next.setEnabled(course.is_running or not is_due or bool(course.guess))
         self.back.setEnabled(course.number > 0)
         self.skip.setVisible(is_due)
 

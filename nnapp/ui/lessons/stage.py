@@ -34,9 +34,8 @@ class WindowStage:
         self._working = Derived[Figures](state.workers, lambda: None)
         self._to_put_back: dict[str, Callable[[], object]] = {}
         self._runs: list[Run] = []
-        self._reviews: list[
-            Callable[[], object]
-        ] = []  # each shows one of the last step's runs again
+        # Each of these shows one of the last step's runs again.
+        self._reviews: list[Callable[[], object]] = []
 
     def set_scene(self, step: Step) -> None:
         first, playgrounds = step.runs[0], self._state.playgrounds
@@ -154,10 +153,13 @@ class WindowStage:
             self._state.runs.select(run)
 
     def _discard_runs(self) -> None:
-        """All but those that the user has named or put to use."""
-        runs = self._state.runs
+        """All but those that the user has named, trained further or put to use."""
+        runs, active = self._state.runs, self._state.training.active
         for run in self._runs:
-            if not run.name and run is not runs.in_use:
+            is_continued = len(run.stages) > 1 or (
+                active and active.run is run and active.stage is not run.stages[0]
+            )
+            if not (run.name or is_continued or run is runs.in_use):
                 runs.discard(run)
         self._runs = [run for run in self._runs if run in runs.all]
 
