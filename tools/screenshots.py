@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pen
-from driving import click, draw, settle, show_tab, train, type_settings, wait, wait_until
+from driving import draw, settle, show_tab, train, type_settings, wait, wait_until
 from PIL import Image, ImageQt
 from samples import photographed, picture_of, strokes_of
 
@@ -27,8 +27,6 @@ def tour(window, scratch):
     window.lessons.offer.hide()
     draw(canvas, strokes_of("2027"), 0.68, (0.42, 0.44))
     yield "draw"
-    click(canvas, canvas.chips()[3].center())
-    yield "correct"
     page = picture_of(strokes_of("3141 59\n2653 58\n9793 23", 0.06), 90, ink="navy")
     photographed(page).save(scratch / "page.jpg")
     window.files.open(scratch / "page.jpg")
@@ -36,7 +34,6 @@ def tour(window, scratch):
     state.input.clear()
     draw(canvas, strokes_of("3"), 0.6)
     tab = show_tab(window, "Train")
-    yield "untrained"
     train(window, learning_rate=1, epochs=10)
     train(window, learning_rate=3, hidden=10)
     type_settings(tab, hidden=30, epochs=30)
@@ -63,7 +60,7 @@ def tour(window, scratch):
     yield "break"
     inside.breaking.way.choose("fool")
     settle(window)
-    choose(inside.breaking.target, 8)
+    choose(inside.breaking.fooling.target, 8)
     yield "fool"
     window.picker.open("convolution")
     inside.views.setCurrentWidget(inside.network)
@@ -166,9 +163,7 @@ def main():
                     settle(window)
                 window.toast.hide()
                 wait(0.3)
-                # The manual ships in the wheel, and 256 colours take a third of the room.
                 picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
-                picture = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
                 picture.save(arguments.folder / f"{name}.png", optimize=True)
         window.close()
 

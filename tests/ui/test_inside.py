@@ -266,21 +266,21 @@ def test_the_maps_playhead_shows_a_runs_groups_forming(window, monkeypatch):
 def test_break_it_scores_two_networks_on_what_it_shows(window, classic, handwriting):
     window.state.input.show_test_digit()
     view = show_view(window, "Break it")
-    view.amount.setValue(4)
+    view.changing.amount.setValue(4)
     settle(window)
     digit = np.rint(window.state.input.content.image * 255)
-    assert (ink_of(view.changed.view)[:, 4:] == digit[:, :-4]).all()
+    assert (ink_of(view.changing.changed.view)[:, 4:] == digit[:, :-4]).all()
     examples = view.subject.sample.examples
     moved = np.zeros_like(examples.images)
     moved[:, :, 4:] = examples.images[:, :, :-4]
-    for network, curve in zip((handwriting, classic), view.curves.value, strict=True):
+    for network, curve in zip((handwriting, classic), view.changing.curves.value, strict=True):
         answers = network.outputs(moved.reshape(1000, -1) / 255).argmax(axis=1)
         assert curve[4] == pytest.approx((answers == examples.labels).mean(), abs=0.002)
     for way in ("turn", "thicken", "noise"):
         view.way.choose(way)
         settle(window)
-        assert (view.curves.value[:, 0] > 0.94).all()
-        assert (view.curves.value[:, -1] < view.curves.value[:, 0] - 0.1).all()
+        assert (view.changing.curves.value[:, 0] > 0.94).all()
+        assert (view.changing.curves.value[:, -1] < view.changing.curves.value[:, 0] - 0.1).all()
 
 
 def test_turning_is_clockwise():
@@ -303,7 +303,7 @@ def test_no_curve_is_on_digits_that_either_network_has_learnt(window, classic, t
     sample = view.subject.sample.examples
     assert np.isin(sample.fingerprints, test[:7000].fingerprints).all()
     fair = sample.without(test[:5000].fingerprints)
-    assert view.curves.value[:, 0].tolist() == [score(classic, fair).accuracy] * 2
+    assert view.changing.curves.value[:, 0].tolist() == [score(classic, fair).accuracy] * 2
 
 
 def test_the_picture_shown_is_the_one_that_fooled_it(window, handwriting):
@@ -311,12 +311,13 @@ def test_the_picture_shown_is_the_one_that_fooled_it(window, handwriting):
     view = show_view(window, "Break it")
     view.way.choose("fool")
     settle(window)
-    view.target.setCurrentText("8")
+    page = view.fooling
+    page.target.setCurrentText("8")
     settle(window)
-    before, after = ink_of(view.before.view) / 255, ink_of(view.after.view) / 255
+    before, after = ink_of(page.before.view) / 255, ink_of(page.after.view) / 255
     assert handwriting.outputs([before.ravel(), after.ravel()]).argmax(axis=1).tolist() == [3, 8]
-    assert f"{np.abs(after - before).max():.0%}" in view.nudge.verdicts[0].text()
-    view.keep.click()
+    assert f"{np.abs(after - before).max():.0%}" in page.nudge.verdicts[0].text()
+    page.keep.click()
     assert window.state.input.reading.text == "8"
 
 
@@ -378,9 +379,9 @@ def test_every_view_works_or_says_why_not(window, tmp_path, kind):
     window.grab()
     assert bool(picture.map and np.isfinite(picture.map.places).all()) == has_examples
     show_view(window, "Break it")
-    assert (breaking.curves.value is not None) == has_examples
-    for words in (tab.network.panel.likes.text(), picture.words, breaking.about.text()):
+    assert (breaking.changing.curves.value is not None) == has_examples
+    for words in (tab.network.panel.likes.text(), picture.words, breaking.changing.about.text()):
         assert ("This needs test examples" in words) != has_examples
     breaking.way.choose("fool")
     settle(window)
-    assert breaking.fooling.value.succeeded != ("No nudge" in breaking.about.text())
+    assert breaking.fooling.search.value.succeeded != ("No nudge" in breaking.fooling.about.text())

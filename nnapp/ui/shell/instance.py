@@ -72,6 +72,9 @@ class SingleInstance:
         return self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError
 
 
+_SCRIPTS = (".py", "/nnapp", "/digit-lab")
+
+
 class FinderRequests(QObject):
     """macOS sends "Open with" as an event to the application, and not as an argument."""
 
@@ -81,6 +84,6 @@ class FinderRequests(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Cocoa also reports the script that Python was started with.
-        if isinstance(event, QFileOpenEvent) and not event.file().endswith((".py", "/nnapp")):
+        if isinstance(event, QFileOpenEvent) and not event.file().endswith(_SCRIPTS):
             self._open_file(Path(event.file()))
         return False

@@ -1,8 +1,13 @@
 """An image, with what it is above it and what is made of it below."""
 
+from typing import NamedTuple
+
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
+from nnapp.handwriting.reading import read_pixels
+from nnapp.network.arrays import Floats
+from nnapp.storage.networks.model import Model
 from nnapp.ui.widgets.controls import Label, Line
 from nnapp.ui.widgets.layout import GAP, column
 from nnapp.ui.widgets.painted import CENTRE, ImageView
@@ -23,3 +28,16 @@ class Exhibit(QWidget):
         self.view.set_image(image)
         for label, text in zip(self.verdicts, (verdict, second), strict=True):
             label.setText(text or " ")
+
+
+class Contender(NamedTuple):
+    name: str
+    model: Model
+
+
+def verdicts(contenders: list[Contender], image: Floats) -> list[str]:
+    found = ((name, read_pixels(model.network, image).characters[0]) for name, model in contenders)
+    return [
+        f"{name} says {seen.name}\N{NO-BREAK SPACE}({seen.outputs.max():.2f})"
+        for name, seen in found
+    ]

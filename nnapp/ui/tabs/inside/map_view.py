@@ -109,15 +109,13 @@ class MapView(InsideView):
         carries_on = last and last.examples is examples and last.layer == layer and at is not None
 
         def stages(handle: JobHandle) -> Iterator[Map]:
-            then = (
-                at.network
-                if isinstance(at, Moment)
-                else snapshot.network(at)
-                if snapshot and at is not None
-                else None
-            )
+            then = network
+            if isinstance(at, Moment):
+                then = at.network or network
+            elif snapshot and at is not None:
+                then = snapshot.network(at)
             start = last.places if last and carries_on else None
-            return settling(then or network, layer, examples, start, seed, handle.check)
+            return settling(then, layer, examples, start, seed, handle.check)
 
         found = self.mapping.follow((network, at, layer, examples, seed), stages) or last
         if found:
@@ -163,12 +161,8 @@ class MapView(InsideView):
         self.picture.show_map(found, seen.image, place, rows)
         nearest = self._nearest = found.examples[rows]
         room = self.neighbours.contentsRect()
-        self.neighbours.set_side(
-            max(
-                max(min(room.width() // n, room.height() // -(-NEAREST // n)) for n in (2, 3)) - 10,
-                12,
-            )
-        )
+        sides = (min(room.width() // n, room.height() // -(-NEAREST // n)) for n in (2, 3))
+        self.neighbours.set_side(max(max(sides) - 10, 12))  # in two columns or three
         self.neighbours.fill(len(nearest), lambda n: theme.ink_image(nearest.image(n)))
         size = network.sizes[found.layer + 1]
         count = f"{MOST_NEURONS:,} of its {size:,}" if size > MOST_NEURONS else f"{size:,}"
