@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -20,14 +21,26 @@ from nnapp.wording import counted
 
 
 class PlotView(View):
-    def __init__(self, state: State, options: Options, plot: Plot) -> None:
+    def __init__(self, state: State, options: Options) -> None:
         super().__init__(REDRAW_MS)
         self._runs, self._options, self._lines = state.runs, options, Lines(state, options)
-        self.plot, self.plots = plot, [plot]
-        self.setLayout(row(plot))
         state.epoch_added.connect(self.invalidate)
         for signal in (state.runs_changed, options.changed):
             signal.connect(self.hurry)
+
+    def make_plot(self) -> Plot:
+        raise NotImplementedError
+
+    @cached_property
+    def plot(self) -> Plot:
+        """Made when it is first shown, since a plot is slow to make."""
+        self.setLayout(row(plot := self.make_plot()))
+        plot.show()
+        return plot
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [self.plot]
 
     def named_runs(self) -> list[Run]:
         return [run] if (run := self._runs.selected) and run.curve else []
@@ -37,14 +50,11 @@ class PlotView(View):
 
 
 class Costs(PlotView):
-    def __init__(self, state: State, options: Options) -> None:
-        super().__init__(
-            state,
-            options,
-            Plot("Cost curve", "The cost after each epoch: what training tries to lower.", True),
-        )
-        self.plot.scrubbed.connect(self._lines.rewind_to)
-        self.plot.stepped.connect(state.runs.step_playhead)
+    def make_plot(self) -> Plot:
+        plot = Plot("Cost curve", "The cost after each epoch: what training tries to lower.", True)
+        plot.scrubbed.connect(self._lines.rewind_to)
+        plot.stepped.connect(self._runs.step_playhead)
+        return plot
 
     def named_runs(self) -> list[Run]:
         """Costs with different names are different measures, and never share an axis."""
@@ -79,10 +89,8 @@ def _cost_name(run: Run) -> str:
 
 
 class Gradients(PlotView):
-    def __init__(self, state: State, options: Options) -> None:
-        super().__init__(
-            state, options, Plot("Gradient sizes", "The average size of each layer's error, delta.")
-        )
+    def make_plot(self) -> Plot:
+        return Plot("Gradient sizes", "The average size of each layer's error, delta.")
 
     def refresh(self) -> None:
         series: dict[Hashable, Series] = {}
@@ -106,10 +114,8 @@ class Gradients(PlotView):
 
 
 class SweepScores(PlotView):
-    def __init__(self, state: State, options: Options) -> None:
-        super().__init__(
-            state, options, Plot("Sweep", "The score that each value of the setting ended with.")
-        )
+    def make_plot(self) -> Plot:
+        return Plot("Sweep", "The score that each value of the setting ended with.")
 
     def named_runs(self) -> list[Run]:
         """The newest run for each value, among those that are otherwise like the selected one."""
